@@ -1,0 +1,1 @@
+"""One module per command. Each parses arguments, calls the library and prints."""

@@ -1,0 +1,1 @@
+"""Pages as content: their main text, their links and rank, their usefulness."""

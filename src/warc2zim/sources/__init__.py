@@ -1,0 +1,1 @@
+"""WARC, ARC, WACZ and HAR files as one stream of captures."""

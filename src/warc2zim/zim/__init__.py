@@ -1,0 +1,1 @@
+"""Entries, metadata, search text, packing and publishing of the ZIM file."""
