@@ -1,0 +1,45 @@
+"""Cookies files in the Netscape format, which curl, wget and browser extensions write."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from warc2zim.crawl.lines import read_lines
+from warc2zim.errors import InputError
+
+_FLAGS = {"TRUE": True, "FALSE": False}
+
+
+class Cookie(NamedTuple):
+    """A cookie that has not expired."""
+
+    host: str
+    subdomains: bool
+    path: str
+    secure: bool
+    name: str
+    value: str
+
+
+def read_cookies(path: Path) -> list[Cookie]:
+    """Read a cookies file. An error names the line but never quotes it."""
+    if cookies := list(_parse(path)):
+        return cookies
+    raise InputError(f"{path} holds no cookie that is still valid")
+
+
+def _parse(path: Path) -> Iterator[Cookie]:
+    for number, line in read_lines(path):
+        line = line.removeprefix("#HttpOnly_")
+        if line.startswith("#"):
+            continue
+        try:
+            host, subdomains, folder, secure, expires, name, *value = line.split(maxsplit=6)
+            wide, https = _FLAGS[subdomains.upper()], _FLAGS[secure.upper()]
+            if not 0 < float(expires) < time.time():
+                yield Cookie(host.lstrip(".").lower(), wide, folder, https, name, "".join(value))
+        except (ValueError, KeyError):
+            raise InputError(
+                f"{path}, line {number}: expected the seven fields of a Netscape cookies.txt"
+            ) from None
