@@ -1,0 +1,98 @@
+"""A linear model of usefulness, stored as JSON. Using one needs no library, and runs no code."""
+
+import json
+import math
+from collections import Counter
+from dataclasses import dataclass
+from operator import mul
+from pathlib import Path
+from typing import Any, Self
+
+from warc2zim.errors import UsageError
+from warc2zim.pages.features import Terms, terms_of
+from warc2zim.pages.text import PageText
+
+FORMAT = "warc2zim usefulness model"
+VERSION = 1
+
+_FEWEST_KNOWN = 0.25
+"""A page with a smaller share of known words is in a language that the model was not taught."""
+
+Vocabulary = dict[str, list[float]]
+"""For each term: its inverse document frequency, then its weight for each grade."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """A grade's score is its bias plus its weights times each part's unit TF-IDF vector."""
+
+    grades: list[int]
+    biases: list[float]
+    parts: dict[str, Vocabulary]
+
+    def predict(self, url: str, page: PageText) -> int | None:
+        """Return the likeliest grade, or None if the page's words are foreign to the model."""
+        terms = terms_of(url, page)
+        words, known = terms["text"], self.parts["text"]
+        if sum(map(words.__getitem__, filter(known.__contains__, words))) < (
+            _FEWEST_KNOWN * words.total()
+        ):
+            return None
+        scores = self._scores(terms)
+        return self.grades[scores.index(max(scores))]
+
+    def _scores(self, terms: Terms) -> list[float]:
+        scores = list(self.biases)
+        for part, vocabulary in self.parts.items():
+            known, values = unit_vector(terms[part], vocabulary)
+            _, *columns = zip(*map(vocabulary.__getitem__, known), strict=True) if known else [()]
+            for position, weights in enumerate(columns):
+                scores[position] += sum(map(mul, values, weights))
+        return scores
+
+    def save(self, path: Path) -> None:
+        """Write the model."""
+        content = {"format": FORMAT, "version": VERSION, **vars(self)}
+        path.write_text(json.dumps(content, ensure_ascii=False, separators=(",", ":")), "utf-8")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Read a model, or raise UsageError."""
+        try:
+            content = json.loads(path.read_bytes())
+            if content["format"] != FORMAT:
+                raise ValueError
+            if content["version"] > VERSION:
+                raise UsageError(f"{path} was made by a later warc2zim; upgrade, or train it again")
+            model = cls(content["grades"], content["biases"], content["parts"])
+            if not model._is_sound():
+                raise ValueError
+        except OSError as error:
+            raise UsageError(f"{path}: {error.strerror}") from error
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise UsageError(
+                f"{path} is not a model from `warc2zim-pages train`, or is damaged"
+            ) from error
+        return model
+
+    def _is_sound(self) -> bool:
+        count = len(self.grades)
+        rows = (row for vocabulary in self.parts.values() for row in vocabulary.values())
+        return (
+            self.grades in ([0, 1], [0, 2], [1, 2], [0, 1, 2])
+            and self.parts.keys() == terms_of("", PageText("", "")).keys()
+            and _are_numbers(self.biases, count)
+            and all(_are_numbers(row, count + 1) and row[0] > 0 for row in rows)
+        )
+
+
+def unit_vector(counts: Counter[str], vocabulary: Vocabulary) -> tuple[list[str], list[float]]:
+    """Return the known terms, and their sublinear TF-IDF scaled to a length of 1."""
+    known = list(filter(vocabulary.__contains__, counts))
+    values = [(1 + math.log(counts[term])) * vocabulary[term][0] for term in known]
+    length = math.hypot(*values)
+    return known, [value / length for value in values]
+
+
+def _are_numbers(values: Any, count: int) -> bool:
+    return len(values) == count and math.isfinite(sum(values))
