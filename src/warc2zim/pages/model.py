@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from warc2zim.errors import UsageError
-from warc2zim.pages.features import Terms, terms_of
-from warc2zim.pages.text import PageText
+from warc2zim.pages.features import PARTS, Terms
 
 FORMAT = "warc2zim usefulness model"
 VERSION = 1
 
-_FEWEST_KNOWN = 0.25
+_FEWEST_KNOWN = 0.2
 """A page with a smaller share of known words is in a language that the model was not taught."""
 
 Vocabulary = dict[str, list[float]]
@@ -30,13 +29,11 @@ class Model:
     biases: list[float]
     parts: dict[str, Vocabulary]
 
-    def predict(self, url: str, page: PageText) -> int | None:
+    def predict(self, terms: Terms) -> int | None:
         """Return the likeliest grade, or None if the page's words are foreign to the model."""
-        terms = terms_of(url, page)
-        words, known = terms["text"], self.parts["text"]
-        if sum(map(words.__getitem__, filter(known.__contains__, words))) < (
-            _FEWEST_KNOWN * words.total()
-        ):
+        words = terms["text"]
+        known = filter(self.parts["text"].__contains__, words)
+        if sum(map(words.__getitem__, known)) < _FEWEST_KNOWN * words.total():
             return None
         scores = self._scores(terms)
         return self.grades[scores.index(max(scores))]
@@ -45,8 +42,8 @@ class Model:
         scores = list(self.biases)
         for part, vocabulary in self.parts.items():
             known, values = unit_vector(terms[part], vocabulary)
-            _, *columns = zip(*map(vocabulary.__getitem__, known), strict=True) if known else [()]
-            for position, weights in enumerate(columns):
+            columns = list(zip(*map(vocabulary.__getitem__, known), strict=True))
+            for position, weights in enumerate(columns[1:]):
                 scores[position] += sum(map(mul, values, weights))
         return scores
 
@@ -80,7 +77,7 @@ class Model:
         rows = (row for vocabulary in self.parts.values() for row in vocabulary.values())
         return (
             self.grades in ([0, 1], [0, 2], [1, 2], [0, 1, 2])
-            and self.parts.keys() == terms_of("", PageText("", "")).keys()
+            and self.parts.keys() == PARTS.keys()
             and _are_numbers(self.biases, count)
             and all(_are_numbers(row, count + 1) and row[0] > 0 for row in rows)
         )

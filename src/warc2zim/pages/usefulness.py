@@ -4,6 +4,7 @@ from pathlib import Path
 
 from warc2zim.errors import UsageError
 from warc2zim.pages import junk
+from warc2zim.pages.features import terms_of
 from warc2zim.pages.model import Model
 from warc2zim.pages.text import PageText
 
@@ -35,6 +36,6 @@ def grade(url: str, page: PageText, model: Model | None = None) -> int:
         return NOT_USEFUL
     if junk.is_shell(page):
         return ABBREVIATED
-    if model and (predicted := model.predict(url, page)) is not None:
+    if model and (predicted := model.predict(terms_of(url, page))) is not None:
         return predicted
     return NOT_USEFUL if junk.is_login(url, page) or junk.is_legal(url, page) else USEFUL
