@@ -28,7 +28,7 @@ _ESSENCE = re.compile(r"\s*([a-z]{1,20}/[a-z0-9.+-]{1,100})")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]{1,40})""", re.ASCII)
 _SCRIPT = re.compile(r"(text|application)/(x-)?(java|ecma|j|live)script[\d.]*")
 _UNKNOWN = ("", "unknown/unknown", "application/unknown")
-_BY_EXTENSION = mimetypes.MimeTypes().types_map[True] | {
+_BY_EXTENSION = mimetypes.types_map | {
     ".js": JS,
     ".mjs": JS,
     ".m3u8": HLS,

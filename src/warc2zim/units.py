@@ -13,3 +13,8 @@ def size(count: float) -> str:
 def counted(count: int, singular: str, plural: str = "") -> str:
     """Write a count with its noun."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def percent(share: float) -> str:
+    """Write a share rounded down, so that 100% means all."""
+    return f"{int(share * 1000) / 10:g}%"

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 
 from ada_url import join_url
 
+from warc2zim.errors import UsageError
 from warc2zim.privacy import URL_CREDENTIAL
 
 LONGEST_URL = 4000
@@ -40,6 +41,14 @@ def normalize(url: str) -> str | None:
     """Return the URL under which a capture is filed, or None if it is no web address."""
     resolved = resolve(url, "about:blank")
     return resolved and without_credentials(resolved.partition("#")[0])
+
+
+def from_typed(typed: str) -> str:
+    """Normalize an address as a user types it, perhaps without its scheme."""
+    url = normalize(typed if "://" in typed else f"https://{typed.strip()}")
+    if url is None:
+        raise UsageError(f"{typed!r} is not a web address")
+    return url
 
 
 def without_credentials(url: str) -> str:

@@ -1,5 +1,6 @@
 """A page's title and main text, for the search index and for exports alike."""
 
+import re
 from typing import NamedTuple
 
 from lxml import etree
@@ -12,11 +13,12 @@ _UNSEEN = ("head", "script", "style", "template", "svg", "iframe", "select", "bu
 _AROUND_CONTENT = ("nav", "footer", "aside", "noscript")
 _ROLES = etree.XPath("//@role")
 _ROLES_AROUND_CONTENT = ("navigation", "banner", "contentinfo", "search")
-_BLOCKS = (
-    "address", "article", "blockquote", "br", "caption", "dd", "div", "dt", "figcaption", "h1",
-    "h2", "h3", "h4", "h5", "h6", "header", "hr", "label", "li", "p", "pre", "section", "summary",
-    "td", "th",
-)  # fmt: skip
+_BLOCK_TAG = re.compile(
+    rb"<(?=/?(?:p|t[dh]|li|d[dt]|div|h[1-6r]|br|pre|section|article|header|blockquote|caption"
+    rb"|figcaption|label|summary|address)[\s/>])",
+    re.IGNORECASE,
+)
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _FEWEST_MAIN_WORDS = 30
 
@@ -29,20 +31,25 @@ class PageText(NamedTuple):
     headings: str = ""
     noindex: bool = False
 
+    def with_rendered(self, rendered: str) -> "PageText":
+        """Prefer what a browser showed, if scripts added much. That text includes the menus."""
+        rendered = _tidy(rendered)
+        return self._replace(text=rendered) if len(rendered) > 2 * len(self.text) else self
+
 
 def main_text(source: str) -> PageText:
     """Extract the text of a page's main part or, if it marks none, of all but its menus."""
-    root = etree.fromstring(source[:LONGEST_SOURCE].encode(errors="replace"), _PARSER)
+    # Without a space before each block's tags, `<td>a</td><td>b</td>` would read as one word.
+    spaced = _BLOCK_TAG.sub(b" <", source[:LONGEST_SOURCE].encode(errors="replace"))
+    root = etree.fromstring(spaced, _PARSER)
     if root is None:
         return PageText("", "")
-    title = _tidy(root.findtext("head/title") or "")
+    title = one_line(root.findtext("head/title") or "")
     noindex = any(
         meta.get("name", "").lower() == "robots" and "noindex" in meta.get("content", "").lower()
         for meta in root.iterfind("head/meta")
     )
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
-    for block in root.iter(*_BLOCKS):  # or `<td>a</td><td>b</td>` would read as one word
-        block.text, block.tail = f" {block.text or ''}", f" {block.tail or ''}"
     mains, menus = (
         list(root.iter("main")),
         [*root.iter(*_AROUND_CONTENT), *root.findall("body/header")],
@@ -62,7 +69,12 @@ def main_text(source: str) -> PageText:
     headings = [_text(heading) for heading in part.iter(*_HEADINGS)]
     # A page of nothing but menus is still a page that someone may look for.
     text = text or " ".join(around).strip()
-    return PageText(title or next(iter(headings), ""), text, " ".join(headings), noindex)
+    return PageText(title or one_line(next(iter(headings), "")), text, " ".join(headings), noindex)
+
+
+def one_line(text: str) -> str:
+    """Return a title or the like without control characters or stray white space."""
+    return _tidy(_CONTROL.sub(" ", text))
 
 
 def _text(element: etree._Element) -> str:

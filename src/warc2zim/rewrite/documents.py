@@ -10,6 +10,9 @@ from warc2zim.rewrite.js import rewrite_js
 from warc2zim.rewrite.links import Linker, Locate, Reference, folder_of
 from warc2zim.rewrite.media import rewrite_dash, rewrite_hls
 
+LARGEST_DOCUMENT = 128 << 20
+"""Larger texts are stored as they are: rewriting takes about ten times their size in memory."""
+
 _CACHED_LINKS = 60_000
 
 
@@ -18,6 +21,11 @@ class Rewritten(NamedTuple):
 
     text: str
     references: list[Reference]
+
+
+def is_internal(url: str, page_url: str) -> bool:
+    """Tell whether a URL is on the same site as a page."""
+    return urls.host_of(url).removeprefix("www.") == urls.host_of(page_url).removeprefix("www.")
 
 
 class Rewriter:

@@ -15,7 +15,7 @@ from warc2zim.rewrite import markup
 from warc2zim.rewrite.attributes import LAZY_ATTRIBUTES, URL_ATTRIBUTES, rewrite_srcset, role_of
 from warc2zim.rewrite.css import rewrite_css
 from warc2zim.rewrite.js import rewrite_import_map, rewrite_js
-from warc2zim.rewrite.links import RUNTIME, Linker, Reference, Role
+from warc2zim.rewrite.links import CUSTOM_CSS, RUNTIME, Linker, Reference, Role
 from warc2zim.rewrite.markup import Attribute, Tag, quote
 
 ORIGINAL = "data-wz-"
@@ -26,6 +26,7 @@ _DISARMED = ("integrity", "ping")
 _DISARMED_HEADERS = ("content-security-policy", "content-security-policy-report-only")
 _REFRESH = re.compile(r"""(?is)(\s*+[\d.]++\s*+[;,\s]\s*+(?:url\s*+=\s*+)?)(["']?)(.+?)\2?\s*+$""")
 _CDATA = re.compile(r"(\s*<!\[CDATA\[)(.*)(\]\]>\s*)", re.DOTALL)
+_HEAD_END = re.compile(r"</head\s*>", re.IGNORECASE)
 _BASE = re.compile(r"<[bB][aA][sS][eE][\s/]")
 _XML_ENCODING = re.compile(r"""\A(<\?xml[^>]*encoding\s*=\s*["'])[^"']*""")
 _LONGEST_CACHED = 2000
@@ -83,18 +84,23 @@ class HtmlRewriter:
         parts[1::2] = map(distinct.__getitem__, pieces)
         text = "".join(parts)
         at = markup.injection_point(text, xml=self._xml) if self._scripted else None
-        return text if at is None else text[:at] + self._injection(url) + text[at:]
+        if at is None:
+            return text
+        if self._custom_css:  # last in the head, so that it wins over the site's own rules
+            end = head_end.start() if (head_end := _HEAD_END.search(text, at)) else len(text)
+            link = f'<link rel="stylesheet" href="{self._linker.to(CUSTOM_CSS)}"/>'
+            text = text[:end] + link + text[end:]
+        return text[:at] + self._injection(url) + text[at:]
 
     def _injection(self, url: str) -> str:
         folder = self._linker.to(RUNTIME)
         scheme, _, rest = url.partition("://")
         # Leaving out a URL that the path implies lets identical pages be stored once.
         implied = rest == self._linker.path and urls.is_plain(rest.partition("/")[2])
+        implied &= not self._nesting  # a srcdoc has no path
         address = f'data-scheme="{scheme}"' if implied else f"data-url={quote(url)}"
-        style = f'<link rel="stylesheet" href="{folder}custom.css" id="wz-custom"/>'
         return (
             f'<meta charset="utf-8"/><script src="{folder}wombat.js"></script>'
-            f"{style if self._custom_css else ''}"
             f'<script src="{folder}page.js" {address}></script>'
         )
 

@@ -16,7 +16,6 @@ import json
 import re
 import time
 from collections.abc import Iterator
-from urllib.parse import parse_qsl
 
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
@@ -26,11 +25,12 @@ from warc2zim.rewrite.links import Linker, Role
 LARGEST_SCRIPT = 32 << 20
 """A syntax tree takes some forty times the memory of its source."""
 
+CALLBACK_PARAMETER = re.compile(r"[?&](?:_?(?:jsonp?_?)?callback|jsonp)=([\w$.]+)", re.I | re.A)
+
 _WORD = re.compile(rb"(?:location|top|import|export|eval|postMessage)(?![\w$])")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 _GUARDED = (b"location", b"top")
 _URL_SPECIFIER = re.compile(r"\.{0,2}/|https?:")
-_CALLBACK_PARAMETER = re.compile(r"(?i)_?(?:jsonp?_?)?(?:callback|cb)|jsonp")
 _PARSER = Parser(Language(tree_sitter_javascript.language()))
 
 # Parents in which an identifier is a name being declared or assigned, whatever its position.
@@ -59,8 +59,10 @@ _CHAIN_START = {
 
 def rewrite_js(source: str, linker: Linker, own_url: str | None = None) -> str:
     """Rewrite a script or a module. One that is inline in a page has no `own_url`."""
-    if own_url and "?" in own_url:
-        source = _follow_callback(source, own_url)
+    if own_url and (jsonp := find_jsonp_call(source, own_url)):
+        # At replay the page asks for another function than the one that was recorded.
+        callee = f'__wz.callback("{jsonp["name"]}")'
+        source = source[: jsonp.start("call")] + callee + source[jsonp.end("call") :]
     code = source.encode()
     words = [found for found in _WORD.finditer(code) if _may_be_code(code, *found.span())]
     if not words:
@@ -105,14 +107,14 @@ def _literal(value: object) -> str:
     return json.dumps(value).replace("<", "\\u003c")
 
 
-def _follow_callback(source: str, url: str) -> str:
-    """Make a JSONP answer call the function that is asked for at replay, not the recorded one."""
-    for key, name in parse_qsl(url.partition("?")[2]):
-        if _CALLBACK_PARAMETER.fullmatch(key) and re.fullmatch(r"[\w$.]+", name):
-            own = re.escape(name)
-            call = rf"\A(\s*(?:/\*[^*]*\*/\s*)?)((?:typeof )?(?:window\.)?{own}[^&(]*&&\s*)?{own}\("
-            return re.sub(call, f'\\1__wz.callback("{key}","{name}")(', source)
-    return source
+def find_jsonp_call(source: str, url: str) -> re.Match[str] | None:
+    """Match the start of a JSONP answer: a call to the function that its URL names."""
+    parameter = CALLBACK_PARAMETER.search(url)
+    if parameter is None:
+        return None
+    name = re.escape(parameter[1])
+    guard = rf"(?:typeof )?(?:window\.)?{name}[^&(]*&&\s*"
+    return re.match(rf"\s*(?:/\*[^*]*\*/\s*)?(?P<call>(?:{guard})?(?P<name>{name}))\(", source)
 
 
 def _may_be_code(code: bytes, start: int, end: int) -> bool:

@@ -14,6 +14,7 @@ from warc2zim.privacy import without_userinfo
 RUNTIME = "_Replay/"
 """Folder of our own entries. Host names are lower-case, so no capture can land in it."""
 
+CUSTOM_CSS = RUNTIME + "custom.css"
 NOT_ARCHIVED_PAGE = RUNTIME + "missing.html"
 
 
@@ -50,9 +51,11 @@ class Trait(IntFlag):
     """It was recorded with a status of 400 or more."""
     CONTESTED = 8
     """Another URL wanted this path, and is filed under its full URL."""
-    IGNORES_QUERY = 16
-    """No capture suggests that the server's answer depends on the query."""
+    QUERY_MATTERS = 16
+    """A capture of this path with a query has another body."""
     PAGE = 32
+    REDIRECT = 64
+    """The key is that of a redirect to the entry."""
 
 
 class Target(NamedTuple):

@@ -35,6 +35,10 @@ class DamageError(Exception):
     """Recorded bytes cannot be what they claim to be. The message is the reason."""
 
 
+class CodingError(DamageError):
+    """The record is intact, but the body in it cannot be decoded."""
+
+
 class Decompressor(Protocol):
     """What the standard library's decompressors have in common."""
 
@@ -100,7 +104,7 @@ def decode_claimed(pieces: Iterable[bytes], claimed: Sequence[str]) -> tuple[Ite
 
 
 def decode(pieces: Iterable[bytes], codings: str) -> Iterator[bytes]:
-    """Undo a comma-separated list of codings. Raises DamageError while being read."""
+    """Undo a comma-separated list of codings. Raises CodingError while being read."""
     stream = iter(pieces)
     for name in filter(None, codings.split(",")):
         stream = _dechunk(stream) if name == "chunked" else _inflate(stream, name)
@@ -115,7 +119,7 @@ def _confirm(name: str, start: bytes) -> str | None:
     if name == "deflate" and start[:1] and start[0] & 15 == 8:
         name = "zlib" if int.from_bytes(start[:2]) % 31 == 0 else name
     if name in ("compress", "dcb", "dcz") and mime.is_binary(start):
-        raise DamageError("unsupported content coding")
+        raise CodingError("unsupported content coding")
     if name not in _DECOMPRESSORS or not start:
         return None
     # These have no signature. What fails to decode is plain if it looks like some known thing.
@@ -134,11 +138,11 @@ def _dechunk(pieces: Iterator[bytes]) -> Iterator[bytes]:
     while True:
         while not (header := _CHUNK_HEADER.match(buffer, at)):
             if len(buffer) - at > _LONGEST_CHUNK_HEADER:
-                raise DamageError("broken chunked coding")
+                raise CodingError("broken chunked coding")
             if (piece := next(pieces, None)) is None:
                 if buffer[at:].strip() == b"0":
                     return
-                raise DamageError("incomplete body")
+                raise CodingError("incomplete body")
             buffer, at = buffer[at:] + piece, 0
         left, at = int(header[1], 16), header.end()
         if not left:
@@ -147,7 +151,7 @@ def _dechunk(pieces: Iterator[bytes]) -> Iterator[bytes]:
             yield buffer[at:]
             left -= len(buffer) - at
             if (piece := next(pieces, None)) is None:
-                raise DamageError("incomplete body")
+                raise CodingError("incomplete body")
             buffer, at = piece, 0
         yield buffer[at : at + left]
         at += left
@@ -166,14 +170,14 @@ def _inflate(pieces: Iterator[bytes], name: str) -> Iterator[bytes]:
             state = _DECOMPRESSORS[name]()
         elif state.needs_input:
             if (more := next(pieces, None)) is None:
-                raise DamageError("incomplete body")
+                raise CodingError("incomplete body")
             data = more
             taken += len(data)
         try:
             piece, data = state.decompress(data, PIECE), b""
         except DECOMPRESSION_ERRORS as error:
-            raise DamageError("corrupt content coding") from error
+            raise CodingError("corrupt content coding") from error
         given += len(piece)
         if given > SUSPECT_SIZE and given > SUSPECT_RATIO * taken:
-            raise DamageError(f"body expands more than {SUSPECT_RATIO} times")
+            raise CodingError(f"body expands more than {SUSPECT_RATIO} times")
         yield piece

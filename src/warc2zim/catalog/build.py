@@ -1,0 +1,93 @@
+"""Read the inputs into a catalog, and settle what it holds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from warc2zim.catalog import joins, pairing
+from warc2zim.catalog.scan import scan
+from warc2zim.catalog.store import Catalog
+from warc2zim.catalog.winners import choose_winners
+from warc2zim.errors import InputError
+from warc2zim.fuzzy import Rules
+from warc2zim.processes import Pool
+from warc2zim.progress import Progress, ignore_progress
+from warc2zim.report import Loss
+from warc2zim.sources.captures import Capture, Part, Request, Revisit, Segment
+from warc2zim.sources.inputs import Inputs
+
+
+class Reading(NamedTuple):
+    """A catalog whose entries are chosen but not yet named, and what did not get into it."""
+
+    catalog: Catalog
+    listed_pages: list[str]
+    losses: list[Loss]
+    skipped: Counter[str]
+
+
+def read_inputs(
+    paths: Iterable[Path],
+    scratch: Path,
+    pool: Pool,
+    rules: Rules,
+    progress: Progress = ignore_progress,
+    *,
+    all_headers: bool = False,
+) -> Reading:
+    """Read archive files and folders. Call `assign_names` next, once entries are filtered."""
+    inputs = Inputs(scratch)
+    inputs.add(paths)
+    names = ", ".join(source.name for source in inputs.sources[:3])
+    catalog = Catalog(scratch / "catalog.sqlite", inputs.sources)
+    waiting: dict[type, list[Any]] = defaultdict(list)
+    revisits: list[tuple[int, Revisit]] = []
+    sources_read = 0
+
+    def read_new_sources() -> None:
+        nonlocal sources_read
+        for stretch in scan(inputs, sources_read, pool, progress, all_headers=all_headers):
+            captures = []
+            last_id = catalog.value("SELECT max(id) FROM captures") or 0
+            for found in stretch:
+                if isinstance(found, Capture):
+                    captures.append(found)
+                elif isinstance(found, Revisit):
+                    captures.append(found.capture._replace(flaw=pairing.NO_ORIGINAL))
+                    revisits.append((last_id + len(captures), found))
+                else:
+                    waiting[type(found)].append(found)
+            catalog.add(captures)
+        sources_read = len(inputs.sources)
+
+    read_new_sources()
+    joins.join_segments(waiting[Segment], catalog, inputs)
+    read_new_sources()
+    for part in joins.join_ranges(waiting[Part], catalog, inputs):
+        catalog.add([part.capture._replace(flaw="only parts of the file were recorded")])
+    read_new_sources()
+    pairing.apply_requests(waiting[Request], catalog, rules)
+    pairing.fill_revisits(revisits, catalog)
+
+    skipped = Counter[str]()
+    choose_winners(catalog, skipped)
+    skipped["answers to HEAD or OPTIONS"] = catalog.value(
+        "SELECT count() FROM captures WHERE kind = 'aside'"
+    )
+    losses = inputs.losses + _flaws(catalog)
+    if not catalog.value("SELECT count() FROM entries"):
+        cause = f" ({losses[0].reason})" if losses else ""
+        raise InputError(f"{names}: no usable records of web pages or files{cause}")
+    return Reading(catalog, inputs.listed_pages, losses, +skipped)
+
+
+def _flaws(catalog: Catalog) -> list[Loss]:
+    """A flawed capture is no loss if a sound one of the same URL was kept."""
+    rows = catalog.db.execute(
+        """SELECT flaw, source, offset, url FROM captures
+        WHERE flaw != '' AND kind = 'response' AND url NOT IN (
+            SELECT url FROM entries JOIN captures USING (id) WHERE status < 300
+        )"""
+    )
+    return [catalog.loss(*row) for row in rows]

@@ -1,0 +1,57 @@
+"""Find the entry that answers a URL. static/wombat/index.js takes the same steps."""
+
+import re
+from functools import lru_cache
+
+from warc2zim import urls
+from warc2zim.catalog.store import Catalog
+from warc2zim.fuzzy import Rules
+from warc2zim.rewrite.links import Target, Trait
+
+STATIC_FILE = re.compile(
+    r"\.(html?|css|m?js|wasm|woff2?|[ot]tf|eot|svg|png|jpe?g|gif|webp|avif|ico|pdf|mp[34]|webm)$",
+    re.IGNORECASE,
+)
+SEARCH_PARAMETER = re.compile(r"[?&](?:q|query|search|keywords?|terms?)=([^&]*)", re.IGNORECASE)
+
+_CACHED_URLS = 1 << 15
+
+
+class Lookup:
+    """Answers from the table of names."""
+
+    def __init__(self, catalog: Catalog, rules: Rules) -> None:
+        self._db = catalog.db
+        self._rules = rules
+        self.cached = lru_cache(_CACHED_URLS)(self.find)
+
+    def find(self, url: str) -> Target | None:
+        """Return the capture of a normalized URL, or else the nearest one that is safe to use."""
+        exact = self.exact(url)
+        if exact and not exact.traits & Trait.ERROR:
+            return exact
+        near = self._name(self._rules.reduce(url).path)
+        if near is None and exact is None and "?" in url:
+            near = self._without_query(url)
+        return near._replace(exact=False) if near and not near.traits & Trait.ERROR else exact
+
+    def exact(self, url: str) -> Target | None:
+        """Return the capture of a URL, or of another spelling of it."""
+        target = self._name(urls.entry_path(url))
+        if target and target.traits & Trait.CONTESTED:
+            return self._name(url) or target
+        return target
+
+    def _without_query(self, url: str) -> Target | None:
+        """A file server ignores the query, and so does a page that searches by script."""
+        bare = url.partition("?")[0]
+        target = self.exact(bare)
+        if target is None or target.traits & Trait.QUERY_MATTERS:
+            return None
+        is_search = target.traits & Trait.PAGE and SEARCH_PARAMETER.search(url)
+        return target if is_search or STATIC_FILE.search(bare) else None
+
+    def _name(self, key: str) -> Target | None:
+        query = "SELECT path, traits, fragment, filename FROM names WHERE key = ?"
+        row = self._db.execute(query, (key,)).fetchone()
+        return Target(*row) if row else None

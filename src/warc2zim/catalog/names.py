@@ -1,0 +1,164 @@
+"""Work out every key that leads to an entry.
+
+| Kind | Key |
+| OWN | the entry's path |
+| URL | a full URL whose path another URL has taken |
+| REDIRECT | the path of an HTTP redirect, however long the chain to the entry |
+| ALIAS | the path that the fuzzy rules reduce a capture's URL to |
+"""
+
+import re
+from collections import Counter
+from enum import IntEnum
+from typing import NamedTuple
+from urllib.parse import unquote_plus
+
+from warc2zim import mime, urls
+from warc2zim.catalog.lookup import SEARCH_PARAMETER, Lookup
+from warc2zim.catalog.store import Catalog
+from warc2zim.fuzzy import Rules
+from warc2zim.report import Loss
+from warc2zim.rewrite.links import Target, Trait
+
+_LARGEST_SEARCH_PAGE = 1 << 20
+_COPY = """INSERT OR IGNORE INTO names
+    SELECT ?, ?, id, path, traits & ~? | ?, coalesce(?, fragment), filename FROM names WHERE key = ?"""
+_OF_THE_KEY = Trait.CONTESTED | Trait.QUERY_MATTERS
+
+
+class Kind(IntEnum):
+    """Why a key leads to its entry."""
+
+    OWN = 0
+    URL = 1
+    REDIRECT = 2
+    ALIAS = 3
+
+
+class Naming(NamedTuple):
+    """What naming found out."""
+
+    rules_fired: Counter[str]
+    loops: list[Loss]
+    redirects_out: int
+
+
+def assign_names(catalog: Catalog, rules: Rules) -> Naming:
+    """Fill the table of names afresh, for the entries that are kept."""
+    catalog.db.execute("DELETE FROM names")
+    catalog.db.execute(
+        f"""INSERT OR IGNORE INTO names SELECT entries.path, {Kind.OWN}, id, entries.path,
+            (head != '') * {Trait.HEADERS:d} + EXISTS (
+                SELECT 1 FROM entries AS first WHERE first.id = original AND first.kept
+            ) * {Trait.REVISIT:d}
+            + (status >= 400) * {Trait.ERROR:d}
+            + (type IN {mime.PAGES} AND filename = '') * {Trait.PAGE:d}, '', filename
+        FROM entries JOIN captures USING (id) WHERE kept ORDER BY contested, entries.path"""
+    )
+    # Only a path that two different URLs were given the same suffix for can be ignored above.
+    catalog.db.execute(
+        "UPDATE entries SET kept = 0 WHERE contested AND id NOT IN (SELECT id FROM names)"
+    )
+    for entry in list(catalog.entries("contested")):
+        _file_under_url(catalog, entry.url, entry.path)
+    fired = _add_aliases(catalog, rules)
+    loops, redirects_out = _add_redirects(catalog, rules)
+    _add_search_pages(catalog)
+    _mark_where_query_matters(catalog)
+    catalog.db.commit()
+    return Naming(fired, loops, redirects_out)
+
+
+def _add(catalog: Catalog, key: str, kind: Kind, to: str, fragment: str | None = None) -> bool:
+    """Make a key lead where the key `to` does. Only a redirect has a fragment, be it empty."""
+    gained = 0 if fragment is None else Trait.REDIRECT
+    return catalog.db.execute(_COPY, (key, kind, _OF_THE_KEY, gained, fragment, to)).rowcount > 0
+
+
+def _file_under_url(catalog: Catalog, url: str, to: str, fragment: str | None = None) -> None:
+    _add(catalog, url, Kind.URL, to, fragment)
+    catalog.db.execute(
+        "UPDATE names SET traits = traits | ? WHERE key = ?",
+        (Trait.CONTESTED, urls.entry_path(url)),
+    )
+
+
+def _add_aliases(catalog: Catalog, rules: Rules) -> Counter[str]:
+    fired: Counter[str] = Counter()
+    rows = catalog.db.execute(
+        """SELECT url, entries.path, reduced FROM entries JOIN captures USING (id)
+        WHERE kept AND status < 400 ORDER BY date DESC, id"""
+    )
+    for url, path, reduced in rows:
+        if reduced is None:
+            reduction = rules.reduce(url)
+            fired.update(reduction.fired)
+            reduced = reduction.path if reduction.fired or "?" in url else path
+        if reduced != path:
+            _add(catalog, reduced, Kind.ALIAS, path)
+    return fired
+
+
+def _add_redirects(catalog: Catalog, rules: Rules) -> tuple[list[Loss], int]:
+    lookup = Lookup(catalog, rules)
+    rows = catalog.db.execute(
+        "SELECT url, path, location FROM hops WHERE kept ORDER BY url DESC"  # https comes first
+    ).fetchall()
+    locations = {url: location for url, _, location in rows}
+    by_path = {path: url for url, path, _ in reversed(rows)}
+    ends: dict[str, Target | None] = {}
+    looping: set[str] = set()
+    for url in locations:
+        chain: dict[str, str] = {}
+        while url in locations and url not in ends and url not in chain:
+            goal, mark, fragment = locations[url].partition("#")
+            chain[url], url = mark + fragment, urls.without_credentials(goal)
+            if url not in locations and lookup.exact(url) is None:
+                twin = by_path.get(urls.entry_path(url), url)
+                url = url if twin in chain else twin
+        # A loop that passes a recorded page, as http -> https -> http may, ends there.
+        end = ends[url] if url in ends else lookup.exact(url) if url in chain else lookup.find(url)
+        if end is None and (url in chain or url in looping):
+            looping.update(chain)
+        for hop, fragment in reversed(chain.items()):
+            end = ends[hop] = end and end._replace(fragment=end.fragment or fragment)
+    for url, path, _ in rows:
+        if (end := ends[url]) is None:
+            continue
+        catalog.db.execute("DELETE FROM names WHERE key = ? AND kind = ?", (path, Kind.ALIAS))
+        if _add(catalog, path, Kind.REDIRECT, end.path, end.fragment):
+            reduced = catalog.value(
+                "SELECT reduced FROM hops JOIN captures USING (id, url) WHERE url = ?", url
+            )
+            _add(catalog, reduced or rules.reduce(url).path, Kind.ALIAS, path)
+        elif catalog.value("SELECT path FROM names WHERE key = ?", path) != end.path:
+            _file_under_url(catalog, url, end.path, end.fragment)
+    query = "SELECT source, offset FROM hops JOIN captures USING (id) WHERE hops.url = ?"
+    loops = [
+        catalog.loss("redirect loop", *catalog.db.execute(query, (url,)).fetchone(), url)
+        for url in sorted(looping)
+    ]
+    return loops, sum(end is None for end in ends.values()) - len(loops)
+
+
+def _add_search_pages(catalog: Catalog) -> None:
+    """A search page that never mentions the word it was asked for searches in the browser."""
+    asked = f"type = '{mime.HTML}' AND status = 200 AND size < ? AND instr(url, '?')"
+    for entry in catalog.entries(asked, _LARGEST_SEARCH_PAGE):
+        bare = urls.entry_path(entry.url.partition("?")[0])
+        search = SEARCH_PARAMETER.search(entry.url)
+        word = search and re.search(r"[a-z]{4,}", unquote_plus(search[1]).lower())
+        if word and catalog.entry_at(bare) is None:
+            if word[0].encode() not in catalog.read(entry.body).lower():
+                _add(catalog, bare, Kind.ALIAS, entry.path)
+
+
+def _mark_where_query_matters(catalog: Catalog) -> None:
+    catalog.db.execute(
+        f"""UPDATE names SET traits = traits | {Trait.QUERY_MATTERS:d} WHERE key IN (
+            SELECT bare.key FROM entries JOIN captures AS own USING (id)
+            JOIN names AS bare ON bare.key = substr(own.path, 1, instr(own.path, '?') - 1)
+            JOIN captures AS other ON other.id = bare.id
+            WHERE instr(own.path, '?') AND own.reduced IS NULL AND own.digest != other.digest
+        )"""
+    )

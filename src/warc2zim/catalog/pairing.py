@@ -1,0 +1,88 @@
+"""Records that only make sense together: a response and its request, a revisit and its original."""
+
+from collections.abc import Sequence
+
+from warc2zim import posts, urls
+from warc2zim.catalog.store import BODY_COLUMNS, Catalog
+from warc2zim.fuzzy import Rules
+from warc2zim.sources.captures import Request, Revisit
+
+_WITHOUT_CONTENT = ("HEAD", "OPTIONS", "CONNECT", "TRACE")
+_USABLE = "kind = 'response' AND flaw = '' AND location = ''"
+NO_ORIGINAL = "revisit of something that is not in the inputs"
+
+
+def apply_requests(requests: Sequence[Request], catalog: Catalog, rules: Rules) -> None:
+    """File each answer to a POST or the like under its own URL, and set aside those to HEAD."""
+    if requests:
+        catalog.index("record_id", "concurrent_to", "url")
+    for request in requests:
+        if (answer := _answer_to(request, catalog)) is None:
+            continue
+        if request.method in _WITHOUT_CONTENT:
+            catalog.db.execute("UPDATE captures SET kind = 'aside' WHERE id = ?", (answer,))
+            continue
+        url = posts.keyed_url(request.url, request.method, request.fields)
+        reduced = posts.reduce_request(rules, request.url, request.method, request.fields).path
+        catalog.db.execute(
+            "UPDATE captures SET url = ?, path = ?, reduced = ? WHERE id = ?",
+            (url, urls.entry_path(url), reduced, answer),
+        )
+
+
+def _answer_to(request: Request, catalog: Catalog) -> int | None:
+    for column, record_id in (
+        ("record_id", request.concurrent_to),
+        ("concurrent_to", request.record_id),
+    ):
+        query = f"SELECT id FROM captures INDEXED BY by_{column} WHERE {column} = ? AND url = ?"
+        if record_id and (answer := catalog.value(query, record_id, request.url)):
+            return int(answer)
+    if request.concurrent_to:
+        return None
+    # With nothing to link them, the answer is the next capture of the URL, or else the last.
+    query = """SELECT id FROM captures INDEXED BY by_url
+        WHERE url = ? AND source = ? AND kind != 'aside' AND concurrent_to = ''
+        ORDER BY offset < ?3, abs(offset - ?3)"""
+    return catalog.value(query, request.url, request.source, request.offset)  # type: ignore[no-any-return]
+
+
+def fill_revisits(revisits: Sequence[tuple[int, Revisit]], catalog: Catalog) -> None:
+    """Give each revisit, named by its capture's id, the body of its original."""
+    if revisits:
+        catalog.index("record_id", "payload_digest", "url")
+    for own_id, revisit in revisits:
+        if (original := _original_of(revisit, catalog)) is None:
+            continue
+        # A 304 says that nothing changed, so the status and headers also stay the original's.
+        columns = f"{BODY_COLUMNS}, type, charset"
+        if revisit.capture.status == 304:
+            columns += ", status, head, filename"
+        catalog.db.execute(
+            f"""UPDATE captures SET flaw = '', ({columns}, offset, original) =
+            (SELECT {columns}, offset, coalesce(original, id) FROM captures WHERE id = ?)
+            WHERE id = ?""",
+            (original, own_id),
+        )
+
+
+def _original_of(revisit: Revisit, catalog: Catalog) -> int | None:
+    digest = revisit.capture.payload_digest
+    for column, value in (("record_id", revisit.refers_to), ("payload_digest", digest)):
+        query = f"SELECT id FROM captures WHERE {column} = ? AND {_USABLE} LIMIT 1"
+        # A 304's digest is that of its own empty body.
+        trusted = column == "record_id" or revisit.capture.status != 304 or not revisit.capture.head
+        if value and trusted and (original := catalog.value(query, value)):
+            return int(original)
+    # Another capture of the URL will do only if no digest says that its body is a different one.
+    comparable = digest.partition(":")[0] + ":" + "_" * len(digest.partition(":")[2])
+    return catalog.value(  # type: ignore[no-any-return]
+        f"""SELECT id FROM captures WHERE url = ?1 AND {_USABLE} AND status < 300
+        AND (date = ?2 OR ?3 OR payload_digest NOT LIKE ?4)
+        ORDER BY date = ?2 DESC, date <= ?5 DESC, date DESC""",
+        revisit.refers_to_url,
+        revisit.refers_to_date,
+        revisit.capture.status == 304,
+        comparable,
+        revisit.capture.date,
+    )

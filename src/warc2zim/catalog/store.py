@@ -1,0 +1,133 @@
+"""The catalog's tables. They live in a scratch SQLite file, so memory stays flat at any size,
+and workers look names up without holding a copy.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from warc2zim.report import Loss
+from warc2zim.sources.captures import Body, Capture, read_body
+from warc2zim.sources.stream import Archive, Source
+
+_CAPTURE_COLUMNS = (*Capture._fields[:-1], *Body._fields)
+BODY_COLUMNS = ", ".join(Body._fields)
+_SCHEMA = f"""
+CREATE TABLE captures (
+    id INTEGER PRIMARY KEY, {", ".join(_CAPTURE_COLUMNS)},
+    reduced,  -- for a POST, whose body is not kept: the path that the fuzzy rules give it
+    original  -- for a revisit: the capture that holds its body
+);
+CREATE INDEX texts ON captures (url) WHERE kind = 'text';
+-- The winning captures that have a body, each with a path of its own.
+CREATE TABLE entries (id INTEGER PRIMARY KEY, path, contested, kept DEFAULT 1);
+-- The winning captures that are redirects.
+CREATE TABLE hops (url PRIMARY KEY, path, location, id, kept DEFAULT 1) WITHOUT ROWID;
+-- Every key under which an entry can be found. See names.py.
+CREATE TABLE names (key PRIMARY KEY, kind, id, path, traits, fragment, filename) WITHOUT ROWID;
+"""
+_SELECT_ENTRIES = f"""
+SELECT id, entries.path, url, status, type, charset, filename, head, original, offset,
+    {BODY_COLUMNS}
+FROM entries JOIN captures USING (id)
+"""
+_OPEN_ARCHIVES = 32
+
+
+class Entry(NamedTuple):
+    """A capture that the archive will hold."""
+
+    id: int
+    path: str
+    url: str
+    status: int
+    type: str
+    charset: str
+    filename: str
+    head: str
+    original: int | None
+    offset: int
+    body: Body
+
+
+class Catalog:
+    """A connection to the tables. A copy sent to a worker opens its own, to read from."""
+
+    def __init__(self, path: Path, sources: Sequence[Source]) -> None:
+        is_new = not path.exists()
+        self.path = path
+        self.sources = sources
+        self.db = sqlite3.connect(path)
+        # The file is scratch: it need not survive a crash, and nobody reads while one writes.
+        self.db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+        self.db.execute("PRAGMA cache_size = -16000")
+        if is_new:
+            self.db.executescript(_SCHEMA)
+        self._archive = lru_cache(_OPEN_ARCHIVES)(lambda source: Archive(self.sources[source]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self.db.commit()
+        return Catalog, (self.path, self.sources)
+
+    def add(self, captures: Iterable[Capture]) -> None:
+        """Append captures."""
+        columns, slots = ", ".join(_CAPTURE_COLUMNS), ",".join("?" * len(_CAPTURE_COLUMNS))
+        self.db.executemany(
+            f"INSERT INTO captures ({columns}) VALUES ({slots})",
+            (capture[:-1] + capture.body for capture in captures),
+        )
+
+    def index(self, *columns: str) -> None:
+        """Make captures quick to find by these columns. Most archives never need to."""
+        for column in columns:
+            self.db.execute(f"CREATE INDEX IF NOT EXISTS by_{column} ON captures ({column})")
+
+    def value(self, query: str, *parameters: object) -> Any:
+        """Return the first value that a query gives, or None."""
+        row = self.db.execute(query, parameters).fetchone()
+        return row and row[0]
+
+    def entries(self, where: str = "1", *parameters: object, order: str = "id") -> Iterator[Entry]:
+        """Yield the kept entries that fit an SQL condition."""
+        query = f"{_SELECT_ENTRIES} WHERE kept AND ({where}) ORDER BY {order}"
+        for row in self.db.execute(query, parameters):
+            yield Entry._make((*row[:10], Body._make(row[10:])))
+
+    def entries_by_id(self, ids: Sequence[int]) -> list[Entry]:
+        """Return entries in the order asked for."""
+        found = {entry.id: entry for entry in self.entries(f"id IN ({','.join(map(str, ids))})")}
+        return [found[one] for one in ids]
+
+    def entry_at(self, path: str) -> Entry | None:
+        """Return the entry that a path leads to."""
+        return next(self.entries("id = (SELECT id FROM names WHERE key = ?)", path), None)
+
+    def keep(self, ids: Iterable[int], *, kept: bool) -> None:
+        """Leave entries out, or take them back in. Names must then be worked out again."""
+        self.db.executemany(
+            "UPDATE entries SET kept = ? WHERE id = ?", ((kept, one) for one in ids)
+        )
+
+    def pieces(self, body: Body) -> Iterator[bytes]:
+        """Yield a body, decoded."""
+        yield from read_body(self._archive(body.source), body)
+
+    def read(self, body: Body) -> bytes:
+        """Return a body whole."""
+        return b"".join(read_body(self._archive(body.source), body))
+
+    def rendered_text(self, url: str) -> str:
+        """Return the text that a browser showed for a page, if the crawler recorded it."""
+        row = self.db.execute(
+            f"SELECT {BODY_COLUMNS} FROM captures INDEXED BY texts"
+            " WHERE kind = 'text' AND url = ? AND flaw = '' AND size < 16000000"
+            " ORDER BY date DESC, id DESC",
+            (url,),
+        ).fetchone()
+        return self.read(Body._make(row)).decode(errors="replace") if row else ""
+
+    def loss(self, reason: str, source: int, offset: int, url: str) -> Loss:
+        """Describe what happened to a capture."""
+        return Loss(reason, self.sources[source].name, offset, url)

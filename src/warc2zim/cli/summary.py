@@ -1,0 +1,54 @@
+"""The lines that end a conversion."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from warc2zim import units
+from warc2zim.report import Loss, Report
+
+SHOWN_OF_A_KIND = 5
+
+
+def problems(report: Report, *, verbose: bool) -> Iterator[str]:
+    """Yield what belongs on standard error."""
+    yield from loss_lines(report.losses, verbose=verbose)
+    yield from (f"warning: {warning}" for warning in report.warnings)
+
+
+def loss_lines(losses: Sequence[Loss], *, verbose: bool) -> Iterator[str]:
+    """Name each loss, folding those that repeat a reason."""
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for reason, file, offset, url in losses:
+        by_reason[reason].append(
+            f"warning: {file}, offset {offset}: {reason}{url and ': '}{url[:500]}"
+        )
+    for lines in by_reason.values():
+        yield from _folded(lines, verbose=verbose)
+
+
+def outcome(report: Report, *, verbose: bool) -> Iterator[str]:
+    """Yield the summary."""
+    yield f"Wrote {report.output}: {units.size(report.size)} in {report.seconds:.1f} s"
+    yield (
+        f"  {units.counted(report.entries, 'entry', 'entries')} "
+        f"({units.counted(report.pages, 'page')}), {units.counted(report.redirects, 'redirect')}, "
+        f"{units.counted(report.duplicates, 'duplicate')} stored once"
+    )
+    yield (
+        f"  {units.percent(report.links.share)} of internal links and "
+        f"{units.percent(report.resources.share)} of page resources resolve"
+    )
+    for reason, count in report.skipped.most_common():
+        yield f"  {count:,} skipped: {reason}"
+    yield from _folded([f"    dropped {url}" for url in report.not_useful], verbose=verbose)
+    for reason, count in Counter(loss.reason for loss in report.losses).most_common():
+        yield f"  {count:,} {'' if reason.startswith('kept') else 'lost: '}{reason}"
+    yield f"To view it at http://localhost:8080: kiwix-serve --port 8080 {shlex.quote(str(report.output))}"
+
+
+def _folded(lines: list[str], *, verbose: bool) -> Iterator[str]:
+    shown = lines if verbose else lines[:SHOWN_OF_A_KIND]
+    yield from shown
+    if len(lines) > len(shown):
+        yield f"    and {len(lines) - len(shown):,} more like it (--verbose or --report lists all)"

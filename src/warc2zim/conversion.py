@@ -1,0 +1,102 @@
+"""`convert`: check the options, have a child process build the ZIM, and publish it.
+
+libzim cannot be interrupted, finishes a partial file when abandoned, and can block on a full
+disk. So it runs in a child, which can be ended at any moment without harm to the old output.
+"""
+
+import dataclasses
+import os
+import shutil
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import ParamSpec
+
+from warc2zim.errors import Warc2ZimError
+from warc2zim.options import Options
+from warc2zim.processes import Child
+from warc2zim.report import Report
+from warc2zim.zim.publish import publish, scratch_beside
+
+Arguments = ParamSpec("Arguments")
+
+_PROGRESS_SECONDS = 0.1
+_FULL_DISK_BYTES = 1 << 16
+
+
+def _called_like(
+    make: Callable[Arguments, Options],
+) -> Callable[[Callable[[Options], Report]], Callable[Arguments, Report]]:
+    """Give a function the signature of Options, so that the arguments are listed only once."""
+
+    def decorate(function: Callable[[Options], Report]) -> Callable[Arguments, Report]:
+        def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Report:
+            return function(make(*args, **kwargs))
+
+        call.__name__ = call.__qualname__ = function.__name__
+        call.__doc__ = function.__doc__
+        vars(call)["__wrapped__"] = make
+        return call
+
+    return decorate
+
+
+@_called_like(Options)
+def convert(options: Options) -> Report:
+    """Convert web archives to a ZIM file, and return a report.
+
+        report = warc2zim.convert("site.warc.gz", "site.zim", title="My site")
+
+    Raises Warc2ZimError if it cannot, and then leaves an existing output as it was.
+    """
+    started = time.monotonic()
+    # The libraries take longer to load than --help may, so they load here.
+    from warc2zim.plan import check
+    from warc2zim.stages import build
+
+    plan = check(options)
+
+    def work(pipe: Connection) -> None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # libzim prints unasked
+        pipe.send(build(plan, scratch, _Relay(pipe)))
+
+    with scratch_beside(plan.output) as scratch:
+        built, report = _supervise(Child(work), options, scratch)
+        publish(built, plan.output, overwrite=options.overwrite)
+    return dataclasses.replace(report, seconds=time.monotonic() - started)
+
+
+class _Relay:
+    """Sends progress to the parent, a few times a second and at the end of each stage."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+        self._due = 0.0
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        if done == total or time.monotonic() > self._due:
+            self._due = time.monotonic() + _PROGRESS_SECONDS
+            self._pipe.send([stage, done, total])
+
+
+def _supervise(child: Child, options: Options, scratch: Path) -> tuple[Path, Report]:
+    def check_disk() -> None:
+        if shutil.disk_usage(scratch).free < _FULL_DISK_BYTES:
+            raise Warc2ZimError(f"no space left on the disk that holds {options.output}")
+
+    try:
+        while True:
+            if not child.pipe.poll(1):
+                check_disk()
+                continue
+            try:
+                message = child.receive()
+            except Exception:
+                check_disk()  # each library has its own way to say so
+                raise
+            if isinstance(message, tuple):
+                return message
+            options.progress(*message)
+    finally:
+        child.end()

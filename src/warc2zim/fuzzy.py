@@ -1,0 +1,160 @@
+"""Fuzzy rules: reduce a URL to the part of it that decides the answer.
+
+Two URLs that reduce to the same text are taken for the same thing when no exact capture exists.
+static/wombat/fuzzy.js reduces in the same way, from the same rules.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+
+from warc2zim import assets, urls
+from warc2zim.errors import UsageError
+from warc2zim.rule_files import RuleText, read_rule_files
+
+PATTERN_SECONDS = 2
+"""A pattern that needs longer than this for one URL ends the run with an error."""
+
+TRACKING_RULE = "tracking-parameters"
+
+
+class Reduction(NamedTuple):
+    """A reduced URL, without scheme, and the rules that changed it."""
+
+    address: str
+    fields: list[str] | None
+    """What is left of a request's body, or None if a rule moved what matters into the address."""
+    fired: list[str]
+
+    @property
+    def path(self) -> str:
+        """The entry path of the reduced URL."""
+        return urls.entry_path(f"https://{self.address}")
+
+
+class Rule:
+    """A rule, ready to apply."""
+
+    def __init__(self, text: RuleText) -> None:
+        self.text = text
+        self.is_final = text.keep is not None or text.path is not None
+        self._match = regex.compile(text.match, regex.IGNORECASE) if text.match else None
+        self._keep = _parameter_pattern(text.keep)
+        self._drop = _parameter_pattern(text.drop)
+
+    def apply(self, address: str, bare: str, parts: list[str]) -> tuple[str, list[str]] | None:
+        """Return the new bare address and the surviving parameters; None if the rule is silent."""
+        try:
+            found = self._match and self._match.search(address, timeout=PATTERN_SECONDS)
+            if self._match and not found:
+                return None
+            kept = [part for part in parts if self._survives(part)]
+        except TimeoutError:
+            raise UsageError(
+                f"{self.text.place}: rule {self.text.name!r} takes over {PATTERN_SECONDS} s on "
+                f"{address[:200]}; remove nested repeats from its patterns"
+            ) from None
+        if self.text.keep and not kept:
+            return None  # with nothing left to tell them apart, all such URLs would become one
+        if found and self.text.path:
+            bare = re.sub(r"\$(\d)", lambda group: found[int(group[1])] or "", self.text.path)
+        return bare, kept
+
+    def _survives(self, part: str) -> bool:
+        if self._drop and self._drop.match(part, timeout=PATTERN_SECONDS):
+            return False
+        return not self._keep or bool(self._keep.match(part, timeout=PATTERN_SECONDS))
+
+    def for_browser(self) -> dict[str, object]:
+        """Return the rule as static/wombat/fuzzy.js reads it."""
+        return {
+            "name": self.text.name,
+            "match": self.text.match,
+            "path": self.text.path,
+            "keep": self._keep and self._keep.pattern,
+            "drop": self._drop and self._drop.pattern,
+            "needsKept": bool(self.text.keep),
+        }
+
+
+def _parameter_pattern(patterns: Sequence[str] | None) -> regex.Pattern[str] | None:
+    if patterns is None:
+        return None
+    return regex.compile(f"^(?:{'|'.join(patterns) or '(?!)'})(?:=|$)", regex.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Rules in the order in which they are tried."""
+
+    rules: Sequence[Rule]
+
+    def reduce(self, url: str, fields: Sequence[str] = ()) -> Reduction:
+        """Reduce a normalized URL, and with it the `name=value` fields of a request's body."""
+        address = url.partition("://")[2]
+        bare, _, query = address.partition("?")
+        parameters = [part for part in query.split("&") if part]
+        left: list[str] | None = list(fields)
+        fired = []
+        for rule in self.rules:
+            parts = [*parameters, *(left or ())]
+            result = rule.apply(address, bare, parts) if parts or rule.is_final else None
+            if result is None or (len(result[1]) == len(parts) and not rule.is_final):
+                continue
+            fired.append(rule.text.name)
+            bare, kept = result[0], set(result[1])
+            if rule.text.keep is not None:
+                parameters, left = list(dict.fromkeys(result[1])), None
+            else:
+                parameters = [part for part in parameters if part in kept]
+                left = [part for part in left or () if part in kept]
+            if rule.is_final:
+                break
+        parameters = by_name(parameters)
+        return Reduction(f"{bare}?{'&'.join(parameters)}" if parameters else bare, left, fired)
+
+    def without_tracking(self, url: str) -> str:
+        """Drop tracking parameters only. The result is still a URL that its server answers."""
+        bare, _, query = url.partition("?")
+        if not query:
+            return url
+        parts = query.split("&")
+        for rule in self.rules:
+            if rule.text.name == TRACKING_RULE and (result := rule.apply(url, bare, parts)):
+                parts = result[1]
+        return f"{bare}?{'&'.join(parts)}" if parts else bare
+
+    def failed_examples(self) -> list[str]:
+        """Return a line for each example that its own rule does not reduce as it says."""
+        failures = []
+        for rule in self.rules:
+            for example in rule.text.examples:
+                reduced = Rules([rule]).reduce(example.url).address
+                if reduced != example.reduced:
+                    failures.append(
+                        f"{example.place}: rule {rule.text.name!r} reduces {example.url} "
+                        f"to {reduced}, not {example.reduced}"
+                    )
+        return failures
+
+
+def by_name(parts: Iterable[str]) -> list[str]:
+    """Sort `name=value` parts by name. Values of one name keep their order, which can matter."""
+    return sorted(parts, key=lambda part: part.partition("=")[0])
+
+
+def read_rules(paths: Iterable[Path]) -> Rules:
+    """Read rule files and folders of them, without running their examples."""
+    return Rules([Rule(text) for text in read_rule_files(paths)])
+
+
+def load_rules(own: Iterable[Path] = ()) -> Rules:
+    """Return a user's rules, checked against their examples, followed by the built-in ones."""
+    rules = read_rules(own)
+    if failures := rules.failed_examples():
+        raise UsageError(failures[0])
+    return Rules([*rules.rules, *read_rules([assets.RULES]).rules])

@@ -1,0 +1,231 @@
+"""Turn a record into what the catalog keeps of it: facts about a body, and where to find it.
+
+Each body is decoded once here, so that the catalog never promises an entry that cannot be read.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import xxhash
+
+from warc2zim import mime, posts, urls
+from warc2zim.sources import codings, headers
+from warc2zim.sources.codings import DamageError
+from warc2zim.sources.headers import Head
+from warc2zim.sources.records import Record
+from warc2zim.sources.stream import Archive, Position, Stream
+
+LARGEST_REQUEST = 16 << 20
+REDIRECTS = (300, 301, 302, 303, 305, 307, 308)
+
+_RENDERED_TEXT = re.compile(r"urn:text(?:Final)?:(.*)")
+
+
+class Body(NamedTuple):
+    """Where a body was recorded, and what it decodes to."""
+
+    source: int
+    member: int
+    skip: int
+    length: int
+    codings: str
+    size: int
+    digest: bytes
+
+
+class Capture(NamedTuple):
+    """A response, a revisit, or a page's rendered text."""
+
+    kind: str
+    url: str
+    path: str
+    date: str
+    status: int
+    type: str
+    charset: str
+    location: str
+    filename: str
+    head: str
+    """For an H/ entry, or empty if none is needed."""
+    flaw: str
+    """Why the capture cannot be used, if it cannot."""
+    record_id: str
+    concurrent_to: str
+    payload_digest: str
+    offset: int
+    body: Body
+
+
+class Revisit(NamedTuple):
+    """A capture whose body is in another record."""
+
+    capture: Capture
+    refers_to: str
+    refers_to_url: str
+    refers_to_date: str
+
+
+class Part(NamedTuple):
+    """A 206 response."""
+
+    capture: Capture
+    content_range: str
+    version: str
+    content_type: str
+    content_encoding: str
+
+
+class Request(NamedTuple):
+    """A request other than GET."""
+
+    url: str
+    method: str
+    fields: list[str]
+    record_id: str
+    concurrent_to: str
+    source: int
+    offset: int
+
+
+class Segment(NamedTuple):
+    """One of the records over which a block was split."""
+
+    fields: dict[str, str]
+    offset: int
+    body: Body
+
+
+Found = Capture | Revisit | Part | Request | Segment
+
+
+def read_body(archive: Archive, body: Body) -> Iterator[bytes]:
+    """Yield a body, decoded."""
+    stream = Stream(archive, Position(body.member, body.skip))
+    return codings.decode(stream.pieces(body.length), body.codings)
+
+
+def read_record(record: Record, *, source: int, all_headers: bool) -> Found | None:
+    """Describe a record. Return None if it is about the crawl and not part of any site."""
+    fields = record.fields
+    kind = fields["warc-type"].lower()
+    if "warc-segment-number" in fields:
+        return Segment(fields, record.offset, _measure(record, source, [])[0])
+    written = _url_field(fields, "warc-target-uri")
+    if text_of := _RENDERED_TEXT.match(written):
+        kind, written = "text", text_of[1]
+    url = urls.normalize(written)
+    if url is None and kind in ("response", "revisit") and written[:4].lower() in ("", "http"):
+        raise DamageError("record has no valid URL")
+    if url is None or kind not in ("request", "response", "resource", "revisit", "text"):
+        return None
+    if kind == "request":
+        return _request(record, url, source)
+    head = _response_head(record, kind)
+    capture = _capture(record, url, head, source, kind, all_headers=all_headers)
+    if capture.location:
+        return capture
+    if kind == "revisit" or head.status == 304:
+        original = urls.normalize(_url_field(fields, "warc-refers-to-target-uri"))
+        refers_to, date = fields.get("warc-refers-to", ""), fields.get("warc-refers-to-date", "")
+        return Revisit(capture, _clean(refers_to), original or url, _clean(date))
+    if head.status == 206:
+        names = ("content-range", "etag", "content-type", "content-encoding")
+        return Part(capture, *(head.headers.get(name, "") for name in names))
+    return capture
+
+
+def _url_field(fields: dict[str, str], name: str) -> str:
+    return _clean(fields.get(name, "").removeprefix("<").removesuffix(">"))
+
+
+def _clean(value: str) -> str:
+    return value if value.isascii() else urls.escape_bytes(value)
+
+
+def _request(record: Record, url: str, source: int) -> Request | None:
+    if record.peek(4) in (b"GET ", b""):
+        return None
+    head = headers.parse_head(record.read_head())
+    if head.first.upper() == "GET" or not (head.first.isascii() and head.first.isalpha()):
+        return None
+    body = b""
+    if record.left <= LARGEST_REQUEST:
+        claimed = codings.claimed_codings(head.headers.get("transfer-encoding", ""), "")
+        body = b"".join(codings.decode_claimed(record.pieces(), claimed)[0])
+    fields = posts.body_fields(url, head.headers.get("content-type", ""), body)
+    own, other = (record.fields.get(name, "") for name in ("warc-record-id", "warc-concurrent-to"))
+    return Request(
+        url, head.first.upper(), fields, _clean(own), _clean(other), source, record.offset
+    )
+
+
+def _response_head(record: Record, kind: str) -> Head:
+    content_type = record.fields.get("content-type", "")
+    is_http = kind in ("response", "revisit") or content_type.startswith("application/http")
+    while is_http and record.peek(5).upper() == b"HTTP/":
+        head = headers.parse_head(record.read_head())
+        if not 100 <= head.status < 200 or not record.left:
+            return head
+    # A resource record, or an HTTP/0.9 response, is all body.
+    status = "304" if kind == "revisit" else "200 OK"
+    return Head("", status, {} if is_http else {"content-type": content_type})
+
+
+def _capture(
+    record: Record, url: str, head: Head, source: int, kind: str, *, all_headers: bool
+) -> Capture:
+    fields, get, status = record.fields, head.headers.get, head.status
+    location = ""
+    if status in REDIRECTS and "location" in head.headers:
+        location = urls.resolve(_clean(head.headers["location"]), url) or ""
+    # The ranges of an encoded file can be decoded only once they are joined.
+    content_encoding = get("content-encoding", "") if status != 206 else ""
+    claimed = codings.claimed_codings(get("transfer-encoding", ""), content_encoding)
+    body, start, flaw = _measure(record, source, claimed)
+    promised = get("content-length", "") if head.first and not claimed else ""
+    if "warc-truncated" in fields or (promised.isdecimal() and body.length < int(promised[:20])):
+        flaw = "incomplete body"
+    if location or kind == "revisit" or status in (204, 205, 304):
+        flaw = ""
+    elif not 200 <= status < 600 or status in REDIRECTS[1:]:
+        flaw = "redirect to no web address" if status in REDIRECTS else "no usable HTTP status"
+    declared, charset = mime.parse(get("content-type", ""))
+    media_type = mime.sniff(declared, start, url)
+    path = urls.entry_path(url)
+    needed = all_headers or headers.replay_needs(head, media_type, start)
+    return Capture(
+        "text" if kind == "text" else "response",
+        url,
+        path,
+        _clean(fields.get("warc-date", "")),
+        status,
+        media_type,
+        charset,
+        location,
+        headers.attachment_name(head, path),
+        headers.stored_text(head) if needed and head.first else "",
+        flaw,
+        _clean(fields.get("warc-record-id", "")),
+        _clean(fields.get("warc-concurrent-to", "")),
+        _clean(fields.get("warc-payload-digest", "").lower()),
+        record.offset,
+        body,
+    )
+
+
+def _measure(record: Record, source: int, claimed: list[str]) -> tuple[Body, bytes, str]:
+    """Read a body through. Return it, its first bytes, and what is wrong with its codings."""
+    record.peek(1)  # so that the position is in the member where the body starts
+    position, length = record.position, record.left
+    size, start, real, flaw, digest = 0, b"", "", "", xxhash.xxh3_128()
+    try:
+        pieces, real = codings.decode_claimed(record.pieces(), claimed)
+        for piece in pieces:
+            if size < mime.SNIFF_BYTES:
+                start += piece[: mime.SNIFF_BYTES - size]
+            size += len(piece)
+            digest.update(piece)
+    except codings.CodingError as error:
+        flaw = str(error)
+    return Body(source, *position, length, real, size, digest.digest()), start, flaw

@@ -1,0 +1,93 @@
+"""The head of an HTTP message: reading it, and deciding what of it replay needs."""
+
+import io
+import re
+from email.message import Message
+from typing import NamedTuple
+
+from warc2zim import mime, privacy
+from warc2zim.sources.records import HeaderParser
+
+_PARSER = HeaderParser([], verify=False)
+# These describe the bytes on the wire or the original hosts, so they are untrue of a ZIM.
+_UNTRUE = re.compile(
+    r"connection|keep-alive|transfer-|content-(encoding|length|range|location|md5|security)"
+    r"|location|refresh|alt-svc|upgrade|strict-transport|report|nel$|:|x-(archive|orig|pywb)"
+)
+# Scripts next to never read these, so they alone are no reason to store a response's headers.
+_ROUTINE = re.compile(
+    r"accept-|access-control-|age$|cache-|cdn-|cf-|content-(type|language)|cross-origin-|date$"
+    r"|etag|expect-ct|expires|last-modified|p3p|permissions-|pragma|referrer-|server|timing-|vary|via"
+    r"|x-(amz|cache|content-type|fastly|frame|github|goog|powered|proxy|request|served|timer|xss)"
+)
+_STATIC_TYPE = re.compile(r"image/|font/|audio/|video/|text/(css|javascript)")
+_WHOLE_PAGE = re.compile(rb"(?i)<(?:!doctype|html|head|\?xml)")
+
+
+class Head(NamedTuple):
+    """The two halves of the first line, and the headers by lower-case name."""
+
+    first: str
+    rest: str
+    headers: dict[str, str]
+
+    @property
+    def status(self) -> int:
+        """A response's status code, or 0 if it has none."""
+        code = self.rest[:3]
+        return int(code) if code.isascii() and code.isdigit() else 0
+
+
+def parse_head(data: bytes) -> Head:
+    """Parse a request's or a response's head."""
+    if not data:
+        return Head("", "", {})
+    parsed = _PARSER.parse(io.BytesIO(data))
+    headers: dict[str, str] = {}
+    for name, value in parsed.headers:
+        name = name.lower()
+        joins = name in headers and name not in ("content-type", "content-length", "location")
+        headers[name] = f"{headers[name]}, {value}" if joins else value
+    return Head(parsed.protocol, parsed.statusline, headers)
+
+
+def replay_needs(head: Head, media_type: str, start: bytes) -> bool:
+    """Tell whether a script may depend on more of a response than its body and type."""
+    if head.status not in (200, 206) or "content-disposition" in head.headers:
+        return True
+    if _STATIC_TYPE.match(media_type) or (media_type in mime.PAGES and _WHOLE_PAGE.search(start)):
+        return False
+    declared = mime.parse(head.headers.get("content-type", ""))[0]
+    return declared not in ("", media_type) or any(
+        not _ROUTINE.match(name) for name in _safe_headers(head)
+    )
+
+
+def stored_text(head: Head) -> str:
+    """Return the content of an H/ entry: an HTTP head without secrets."""
+    status = "200 OK" if head.status == 206 else head.rest
+    lines = [f"HTTP/1.1 {status}", *map(": ".join, _safe_headers(head).items()), "", ""]
+    return "\r\n".join(lines).encode(errors="replace").decode()
+
+
+def _safe_headers(head: Head) -> dict[str, str]:
+    return {
+        name: privacy.without_userinfo(value)
+        for name, value in head.headers.items()
+        if not _UNTRUE.match(name) and not privacy.is_secret_header(name, value)
+    }
+
+
+def attachment_name(head: Head, path: str) -> str:
+    """Return the name under which a browser saves the response, or "" if it shows it."""
+    disposition = head.headers.get("content-disposition", "")
+    if not disposition.lower().startswith("attachment"):
+        return ""
+    message = Message()
+    message["content-disposition"] = disposition.encode(errors="replace").decode()
+    # Where a server gives both, the encoded `filename*` is the real one.
+    extended = re.search(r"(?i)filename\*=[^;]*", message["content-disposition"])
+    if extended:
+        message.replace_header("content-disposition", f"attachment; {extended[0]}")
+    name = message.get_filename() or path.partition("?")[0]
+    return "".join(filter(str.isprintable, re.split(r"[/\\]", name)[-1]))[:255] or "download"

@@ -1,0 +1,175 @@
+"""From the files and folders that a user names to sources, recognising each by its content."""
+
+import contextlib
+import json
+import re
+import shutil
+import struct
+import uuid
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from warc2zim.errors import InputError
+from warc2zim.report import Loss
+from warc2zim.sources import codings, stream
+from warc2zim.sources.codings import DamageError, zstd
+from warc2zim.sources.har import copy_har
+from warc2zim.sources.records import RECORD_START, Stretch, read_stretch
+from warc2zim.sources.stream import Archive, Position, Source, Stream
+
+_ZSTD_DICTIONARY = b"\x5d\x2a\x4d\x18"  # https://iipc.github.io/warc-specifications/ (warc-zstd)
+_ZIP = b"PK\x03\x04"
+_ARCHIVE_NAME = re.compile(r"(?i)\.(w?arc(\.gz|\.zstd?)?(\.open)?|wacz|har)$")
+_HAR_START = re.compile(rb'(?s)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*\{.*"log"\s*:')
+_LOOK_AHEAD = 1 << 20
+_DEEPEST_WACZ = 2
+
+
+@dataclass
+class Inputs:
+    """The sources to read. What has no random access is first copied into `scratch`."""
+
+    scratch: Path
+    sources: list[Source] = field(default_factory=list)
+    listed_pages: list[str] = field(default_factory=list)
+    """The first page that each WACZ lists."""
+    losses: list[Loss] = field(default_factory=list)
+
+    def add(self, paths: Iterable[Path]) -> None:
+        """Add files, which must be archives, and whatever archives the folders hold."""
+        for path in dict.fromkeys(paths):
+            if not path.is_dir():
+                self._add_file(path, str(path))
+                continue
+            before = len(self.sources)
+            for file in sorted(path.rglob("*")):
+                if file.is_file() and self.scratch.resolve() not in file.resolve().parents:
+                    self._add_from_folder(file, str(file))
+            if len(self.sources) == before:
+                raise InputError(f"{path}: no WARC, ARC, WACZ or HAR file found in the folder")
+
+    @contextlib.contextmanager
+    def new_source(self, name: str) -> Iterator[BinaryIO]:
+        """Yield a scratch file to write plain records to. They become the last source."""
+        path = self.scratch / "records"
+        with path.open("ab") as file:
+            start = file.tell()
+            yield file
+            self.sources.append(Source(name, path, start, file.tell()))
+
+    def _scratch_path(self) -> Path:
+        return self.scratch / uuid.uuid4().hex
+
+    def _add_from_folder(self, path: Path, name: str, depth: int = 0) -> None:
+        try:
+            self._add_file(path, name, depth)
+        except InputError as error:
+            if _ARCHIVE_NAME.search(name):
+                self.losses.append(Loss(str(error).removeprefix(f"{name}: "), name, 0, ""))
+
+    def _add_file(self, path: Path, name: str, depth: int = 0) -> None:
+        if path.exists() and not path.is_file():  # a pipe cannot be read twice
+            with path.open("rb") as pipe, (path := self._scratch_path()).open("wb") as copy:
+                shutil.copyfileobj(pipe, copy)
+        try:
+            with path.open("rb") as file:
+                start = file.read(4096)
+        except OSError as error:
+            raise InputError(f"{name}: {error.strerror}") from error
+        if start.startswith(_ZIP) and depth < _DEEPEST_WACZ:
+            self._add_wacz(path, name, depth)
+        elif _HAR_START.match(start.replace(b"\0", b"")):
+            with self.new_source(name) as warc:
+                self.losses += copy_har(path, warc)
+        else:
+            self.sources.append(_recognise(Source(name, path, 0, path.stat().st_size)))
+
+    def _add_wacz(self, path: Path, name: str, depth: int) -> None:
+        before = len(self.sources)
+        try:
+            with zipfile.ZipFile(path) as package:
+                for member in package.infolist():
+                    if _ARCHIVE_NAME.search(member.filename):
+                        self._add_member(package, path, member, f"{name}/{member.filename}", depth)
+                    elif member.filename == "pages/pages.jsonl":
+                        self.listed_pages += _first_listed(package, member)
+        except zipfile.BadZipFile:
+            # A cut-off download has no directory, but the gzip members in it can still be found.
+            damaged = Source(name, path, 0, path.stat().st_size, codings.GZIP_MAGIC)
+            self.sources.append(_recognise_damaged(damaged))
+        if len(self.sources) == before:
+            raise InputError(f"{name}: not a WACZ file: the ZIP holds no readable WARC")
+
+    def _add_member(
+        self, package: zipfile.ZipFile, path: Path, member: zipfile.ZipInfo, name: str, depth: int
+    ) -> None:
+        try:
+            if member.compress_type == zipfile.ZIP_STORED and "warc" in Path(name).name.lower():
+                with path.open("rb") as file:
+                    file.seek(member.header_offset + 26)
+                    start = sum(struct.unpack("<HH", file.read(4))) + file.tell()
+                self.sources.append(_recognise(Source(name, path, start, start + member.file_size)))
+                return
+            most = max(stream.LARGEST_EXPANSION, codings.SUSPECT_RATIO * member.compress_size)
+            if member.file_size > most:
+                raise InputError(f"expands more than {codings.SUSPECT_RATIO} times")
+            copy = self._scratch_path()
+            with package.open(member) as packed, copy.open("wb") as file:
+                try:
+                    shutil.copyfileobj(packed, file)
+                except (zipfile.BadZipFile, zlib.error, EOFError):
+                    self.losses.append(Loss("corrupt compressed data", name, file.tell(), ""))
+            self._add_file(copy, name, depth + 1)
+        except (InputError, RuntimeError, struct.error, zipfile.BadZipFile) as error:
+            self.losses.append(Loss(str(error).removeprefix(f"{name}: "), name, 0, ""))
+
+
+def _first_listed(package: zipfile.ZipFile, member: zipfile.ZipInfo) -> list[str]:
+    with contextlib.suppress(ValueError, TypeError, zlib.error), package.open(member) as lines:
+        for line in lines.read(_LOOK_AHEAD).splitlines():
+            if line.strip() and "url" in (page := json.loads(line)):
+                return [str(page["url"])]
+    return []
+
+
+def _recognise(source: Source) -> Source:
+    """Find out how a WARC or ARC file is compressed."""
+    plain = Archive(source)
+    start = plain.read(source.start, 8)
+    if not start:
+        raise InputError(f"{source.name}: the file is empty")
+    if start.startswith(_ZSTD_DICTIONARY):
+        size = int.from_bytes(start[4:], "little")
+        dictionary = plain.read(source.start + 8, min(size, 64 << 20))
+        try:
+            if dictionary.startswith(codings.ZSTD_MAGIC):
+                dictionary = zstd.ZstdDecompressor().decompress(dictionary, 64 << 20)
+            zstd.ZstdDict(dictionary)
+        except (zstd.ZstdError, ValueError) as error:
+            raise InputError(f"{source.name}: invalid Zstandard dictionary") from error
+        source = source._replace(start=source.start + 8 + size, dictionary=dictionary)
+        start = codings.ZSTD_MAGIC
+    magics = (codings.GZIP_MAGIC, codings.ZSTD_MAGIC)
+    source = source._replace(magic=next(filter(start.startswith, magics), b""))
+    with contextlib.suppress(DamageError):
+        if RECORD_START.match(Stream(Archive(source), Position(source.start), 256).peek(256)):
+            return source
+    return _recognise_damaged(source)
+
+
+def _recognise_damaged(source: Source) -> Source:
+    """Accept a file whose start is unreadable if a whole record follows soon after."""
+    if _ARCHIVE_NAME.search(source.name):
+        stop = min(source.end, source.start + _LOOK_AHEAD)
+        for magic in dict.fromkeys((source.magic, codings.GZIP_MAGIC, codings.ZSTD_MAGIC)):
+            archive = Archive(source._replace(magic=magic))
+            stretch: Stretch[bool] = read_stretch(
+                archive, Position(source.start), stop, bool, search=True
+            )
+            if stretch.found:
+                return archive.source
+    raise InputError(f"{source.name}: not a WARC, ARC, WACZ or HAR file")

@@ -1,0 +1,178 @@
+"""Write a catalog out as a ZIM: workers render, and one writer feeds libzim in a fixed order."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import xxhash
+
+from warc2zim import mime, urls
+from warc2zim.catalog.batches import MOST_BYTES, batches
+from warc2zim.catalog.lookup import Lookup
+from warc2zim.catalog.store import Catalog, Entry
+from warc2zim.charsets import UTF8, Charsets
+from warc2zim.errors import UsageError
+from warc2zim.plan import Plan
+from warc2zim.processes import Pool
+from warc2zim.progress import Progress
+from warc2zim.report import Report
+from warc2zim.rewrite.documents import LARGEST_DOCUMENT, Rewriter
+from warc2zim.rewrite.links import CUSTOM_CSS, RUNTIME
+from warc2zim.zim import extras, icon, metadata, pointers
+from warc2zim.zim.pack import pack
+from warc2zim.zim.render import Renderer, Stored, Use
+from warc2zim.zim.runtime import runtime_entries
+from warc2zim.zim.writer import Writer
+
+_MOSTLY_MEDIA = 100
+"""With this many bytes for each byte of text, libzim's slow compression beats a second pass."""
+
+
+@dataclass(frozen=True)
+class Book:
+    """What is settled before writing starts."""
+
+    main: Entry | None
+    metadata: dict[str, str]
+    icon: bytes
+    custom_css: str | None
+    charsets: Charsets
+
+
+def describe(catalog: Catalog, plan: Plan, main: Entry | None) -> Book:
+    """Work out the metadata and the icon, and fetch the style sheet that the user named."""
+    options, charsets, lookup = plan.options, plan.charsets, Lookup(catalog, plan.rules)
+    facts = metadata.PageFacts()
+    if main and main.type in mime.PAGES and main.body.size <= LARGEST_DOCUMENT:
+        source, encoding = charsets.decode(catalog.read(main.body), main.type, main.charset)
+        facts = metadata.read_facts(source, main.url)
+        if not options.charsets_to_try:  # what scripts load is likely in the site's own charset
+            charsets = replace(charsets, unlabelled=(UTF8, encoding, *charsets.unlabelled))
+    site = main.url if main else urls.resolve("/", next(catalog.entries()).url) or ""
+    values = metadata.compose(options, facts, site)
+
+    if options.favicon is not None:
+        picture = icon.scale(extras.obtain(options.favicon, catalog, lookup))
+        if picture is None:
+            raise UsageError(f"{options.favicon}: not an image")
+    else:
+        recorded = (
+            extras.read_archived(url.partition("#")[0], catalog, lookup) for url in facts.icons
+        )
+        scaled = filter(None, map(icon.scale, filter(None, recorded)))
+        picture = next(scaled, None) or icon.draw(values["Title"])
+
+    style = None
+    if options.custom_css is not None:
+        source, _ = charsets.decode(extras.obtain(options.custom_css, catalog, lookup), mime.CSS)
+        base = urls.normalize(os.fspath(options.custom_css)) or site
+        style = Rewriter(lookup.find).rewrite(source, mime.CSS, base, CUSTOM_CSS).text
+    return Book(main, values, picture, style, charsets)
+
+
+def write_book(
+    book: Book, catalog: Catalog, plan: Plan, pool: Pool, progress: Progress
+) -> tuple[Path, Report]:
+    """Write the kept entries to a file beside the catalog."""
+    path, title = catalog.path.with_name("book.zim"), book.metadata["Title"]
+    report = Report(plan.output, title, book.main.url if book.main else "")
+    sizes = dict(
+        catalog.db.execute(
+            "SELECT type, total(size) FROM entries JOIN captures USING (id) WHERE kept GROUP BY 1"
+        )
+    )
+    text = sum(size for media_type, size in sizes.items() if mime.is_compressible(media_type))
+    mostly_media = sum(sizes.values()) > _MOSTLY_MEDIA * (text + MOST_BYTES)
+    language = book.metadata["Language"].partition(",")[0]
+    writer = Writer(path, language, plan.workers, compress=mostly_media)
+
+    for entry in runtime_entries(catalog, plan.rules):
+        writer.add(*entry)
+    if book.custom_css is not None:
+        writer.add(CUSTOM_CSS, mime.CSS, book.custom_css.encode())
+    _Entries(writer, catalog, report, progress).write(book, plan, pool)
+    pointers.add_pointers(writer, catalog, report)
+
+    main_path = book.main.path if book.main else pointers.add_file_list(writer, catalog, title)
+    if "?" in main_path:
+        pointers.lead_to_page(writer, RUNTIME + "start.html", main_path)
+        main_path = RUNTIME + "start.html"
+    writer.finish(main_path, book.metadata, book.icon)
+    if not mostly_media:
+        pack(path, plan.options.compression_level, plan.workers, progress)
+    report.size = path.stat().st_size
+    return path, report
+
+
+class _Entries:
+    """Stores the captured entries, each distinct body and each distinct text once."""
+
+    def __init__(self, writer: Writer, catalog: Catalog, report: Report, progress: Progress):
+        self._writer = writer
+        self._catalog = catalog
+        self._report = report
+        self._progress = progress
+        self._total = catalog.value("SELECT count() FROM entries WHERE kept")
+        self._paths: dict[int, str] = {}
+        self._texts: set[int] = set()
+        self._uses: dict[str, Use] = {}
+        self._postponed: list[int] = []
+
+    def write(self, book: Book, plan: Plan, pool: Pool) -> None:
+        options = plan.options
+        renderer = Renderer(
+            self._catalog,
+            plan.rules,
+            book.charsets,
+            book.custom_css is not None,
+            options.shrink_images,
+            None if options.failed_items is None else Path(options.failed_items),
+        )
+        # Neighbours share links, which keeps the workers' caches warm, and compress well together.
+        query = "SELECT id, size FROM entries JOIN captures USING (id) WHERE kept AND"
+        pages = self._catalog.db.execute(
+            f"{query} type IN {mime.PAGES} ORDER BY id != ?, status != 200, entries.path",
+            (book.main.id if book.main else 0,),
+        )
+        self._render(renderer, pages, pool)
+        others = self._catalog.db.execute(
+            f"{query} type NOT IN {mime.PAGES} ORDER BY type, entries.path"
+        )
+        renderer.uses = self._uses
+        self._render(renderer, others, pool)
+        self._render(renderer, [(one, MOST_BYTES // 16) for one in self._postponed], pool)
+
+    def _render(self, renderer: Renderer, sizes: Iterable[tuple[int, int]], pool: Pool) -> None:
+        report = self._report
+        for batch in pool.map(renderer, batches(sizes)):
+            for stored in batch.stored:
+                self._store(stored)
+            self._postponed += batch.postponed
+            self._uses |= batch.uses
+            report.losses += batch.losses
+            for total, part in ((report.links, batch.links), (report.resources, batch.resources)):
+                total.found += part.found
+                total.total += part.total
+            report.entries += len(batch.stored)
+            self._progress("writing", report.entries, self._total)
+
+    def _store(self, stored: Stored) -> None:
+        path, media_type, content, digest, title, text = stored
+        size = len(content) if isinstance(content, bytes) else content.size
+        self._report.pages += media_type in mime.PAGES
+        key = xxhash.xxh3_128_intdigest(digest + media_type.encode())
+        if (twin := self._paths.setdefault(key, path)) != path:
+            self._writer.alias(path, twin)
+            self._report.duplicates += 1
+            self._report.duplicate_bytes += size
+            return
+        if text:
+            words = hash((text.title, text.content))
+            if words in self._texts:
+                title, text = "", None
+            self._texts.add(words)
+        if isinstance(content, bytes):
+            self._writer.add(path, media_type, content, title, text)
+        else:
+            self._writer.stream(path, media_type, size, self._catalog.pieces(content), title, text)

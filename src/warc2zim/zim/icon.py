@@ -1,0 +1,46 @@
+"""The 48x48 PNG that libraries show for a book."""
+
+import io
+import zlib
+
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+SIDE = 48
+_MOST_PIXELS = 25_000_000
+
+
+def scale(picture: bytes) -> bytes | None:
+    """Return an image as an icon, or None if it is not one."""
+    try:
+        if b"<svg" in picture[:4096]:
+            import resvg_py
+
+            svg = picture.decode("utf-8-sig")
+            picture = resvg_py.svg_to_bytes(svg, width=SIDE, height=SIDE, skip_system_fonts=True)
+        with Image.open(
+            io.BytesIO(picture), formats=("PNG", "ICO", "JPEG", "GIF", "BMP", "WEBP")
+        ) as image:
+            if image.width * image.height > _MOST_PIXELS:
+                return None
+            return _png(ImageOps.pad(image.convert("RGBA"), (SIDE, SIDE), Image.Resampling.LANCZOS))
+    except Exception:  # image decoders raise all kinds of things on damaged files
+        return None
+
+
+def draw(title: str) -> bytes:
+    """Return a tile with the title's initial, in a colour that the title decides."""
+    side = 4 * SIDE  # drawn large and scaled down, for smooth corners
+    image = Image.new("RGBA", (side, side))
+    pen = ImageDraw.Draw(image)
+    hue = zlib.crc32(title.encode()) % 360
+    pen.rounded_rectangle((0, 0, side - 1, side - 1), side // 5, f"hsl({hue}, 50%, 38%)")
+    # Pillow's own font has Latin letters only.
+    initial = next((letter for letter in title if letter.isascii() and letter.isalnum()), "@")
+    font = ImageFont.load_default(side * 0.66)
+    pen.text((side / 2, side / 2), initial.upper(), "white", font, anchor="mm", stroke_width=2)
+    return _png(image.reduce(4))
+
+
+def _png(image: Image.Image) -> bytes:
+    image.save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()

@@ -1,0 +1,192 @@
+"""The workers' job: turn a recorded body into what is stored and indexed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import xxhash
+
+from warc2zim import mime
+from warc2zim.catalog.lookup import Lookup
+from warc2zim.catalog.store import Catalog, Entry
+from warc2zim.charsets import UTF8, Charsets
+from warc2zim.errors import UsageError
+from warc2zim.fuzzy import Rules
+from warc2zim.pages.text import PageText, main_text, one_line
+from warc2zim.report import Coverage, Loss
+from warc2zim.rewrite.documents import LARGEST_DOCUMENT, Rewriter, is_internal
+from warc2zim.rewrite.js import find_jsonp_call
+from warc2zim.rewrite.links import NAVIGATING, NEEDED, Reference, Role
+from warc2zim.sources.captures import Body
+from warc2zim.zim import images, search
+from warc2zim.zim.search import SearchText
+
+LARGEST_SENT = 1 << 16
+"""A larger body that needs no change is not sent back: the writer streams it from the input."""
+
+_TYPE_FOR = {Role.SCRIPT: mime.JS, Role.STYLE: mime.CSS}
+_MAY_BE_MISLABELLED = mime.VAGUE | {mime.HTML, mime.JSON}
+_FEWEST_WORDS = 3
+"""A shorter text file is a reply to a script, not something to search for."""
+
+
+class Stored(NamedTuple):
+    """An entry, ready for the writer."""
+
+    path: str
+    type: str
+    content: bytes | Body
+    digest: bytes
+    title: str = ""
+    search: SearchText | None = None
+
+
+class Use(NamedTuple):
+    """How a page loads a script or a style sheet, which decides its type and default charset."""
+
+    type: str
+    encoding: str
+
+
+@dataclass
+class Batch:
+    """The results of one task."""
+
+    stored: list[Stored] = field(default_factory=list)
+    postponed: list[int] = field(default_factory=list)
+    """Entries labelled as HTML that may be scripts. Only the pages that load them can tell."""
+    uses: dict[str, Use] = field(default_factory=dict)
+    losses: list[Loss] = field(default_factory=list)
+    links: Coverage = field(default_factory=Coverage)
+    resources: Coverage = field(default_factory=Coverage)
+
+
+@dataclass
+class Renderer:
+    """Renders entries by id. Pages go first, with `uses` unknown; the rest then learn from them."""
+
+    catalog: Catalog
+    rules: Rules
+    charsets: Charsets
+    custom_css: bool
+    shrink_images: bool
+    failed_items: Path | None
+    uses: Mapping[str, Use] | None = None
+
+    def __call__(self, ids: list[int]) -> Batch:
+        batch = Batch()
+        for entry in self.catalog.entries_by_id(ids):
+            try:
+                stored = self._render(entry, batch)
+            except (UsageError, OSError):
+                raise  # a user's rule or the disk is at fault, and will be again
+            except Exception as error:
+                stored = self._keep_as_recorded(entry, error, batch)
+            if stored:
+                batch.stored.append(stored)
+            else:
+                batch.postponed.append(entry.id)
+        return batch
+
+    @cached_property
+    def _rewriter(self) -> Rewriter:
+        return Rewriter(Lookup(self.catalog, self.rules).cached, custom_css=self.custom_css)
+
+    def _render(self, entry: Entry, batch: Batch) -> Stored | None:
+        size, media_type = entry.body.size, entry.type
+        use = self.uses.get(entry.path) if self.uses else None
+        if media_type in mime.PAGES and entry.filename:
+            return self._unchanged(entry)._replace(type=mime.BINARY)  # to be saved, not shown
+        if media_type in _MAY_BE_MISLABELLED and (
+            use or "?" in entry.url or media_type == mime.HTML
+        ):
+            start = self._start(entry)
+            if media_type == mime.HTML and (start.startswith("<") or "\0" in start):
+                pass
+            elif media_type == mime.HTML and self.uses is None:
+                return None
+            elif use or find_jsonp_call(start, entry.url):
+                media_type = use.type if use else mime.JS
+        if media_type in mime.REWRITTEN:
+            if size > LARGEST_DOCUMENT:
+                raise ValueError(f"it is larger than {LARGEST_DOCUMENT >> 20} MiB")
+            return self._rewritten(entry, media_type, use.encoding if use else "", batch)
+        if self.shrink_images and media_type in images.SHRINKABLE and size <= images.LARGEST_IMAGE:
+            if smaller := images.shrink(self.catalog.read(entry.body)):
+                return Stored(entry.path, images.WEBP, smaller, xxhash.xxh3_128_digest(smaller))
+        stored = self._unchanged(entry)
+        if media_type == mime.TEXT and entry.status == 200 and size <= 4 * search.LONGEST_TEXT:
+            body = (
+                stored.content
+                if isinstance(stored.content, bytes)
+                else self.catalog.read(entry.body)
+            )
+            if len(body.split(maxsplit=_FEWEST_WORDS)) >= _FEWEST_WORDS and not mime.is_binary(
+                body
+            ):
+                text, encoding = self.charsets.decode(body, media_type, entry.charset)
+                stored = stored._replace(type=f"{mime.TEXT}; charset={encoding}")
+                return _searchable(stored, PageText("", one_line(text)), entry)
+        if media_type == mime.PDF and entry.status == 200 and size <= search.LARGEST_PDF:
+            return _searchable(stored, search.pdf_text(self.catalog.read(entry.body)), entry)
+        return stored
+
+    def _start(self, entry: Entry) -> str:
+        piece = next(filter(None, self.catalog.pieces(entry.body)), b"")
+        return piece[: mime.SNIFF_BYTES].decode("utf-8-sig", "replace").lstrip()
+
+    def _unchanged(self, entry: Entry) -> Stored:
+        body = entry.body
+        content = self.catalog.read(body) if body.size <= LARGEST_SENT else body
+        has_charset = entry.charset and (entry.type.startswith("text/") or "xml" in entry.type)
+        media_type = f"{entry.type}; charset={entry.charset}" if has_charset else entry.type
+        return Stored(entry.path, media_type, content, body.digest)
+
+    def _rewritten(self, entry: Entry, media_type: str, inherited: str, batch: Batch) -> Stored:
+        body = self.catalog.read(entry.body)
+        source, encoding = self.charsets.decode(body, media_type, entry.charset, inherited)
+        text, references = self._rewriter.rewrite(
+            source, media_type, entry.url, entry.path, encoding
+        )
+        content = text.encode()
+        stored = Stored(entry.path, media_type, content, xxhash.xxh3_128_digest(content))
+        if entry.status >= 400:
+            return stored
+        _count(references, entry, encoding, batch)
+        if media_type not in mime.PAGES:
+            return stored
+        page = main_text(source).with_rendered(self.catalog.rendered_text(entry.url))
+        return _searchable(stored, page, entry)
+
+    def _keep_as_recorded(self, entry: Entry, error: Exception, batch: Batch) -> Stored:
+        how = "without its text indexed" if entry.type == mime.PDF else "unrewritten"
+        reason = f"kept {how}: {one_line(str(error) or type(error).__name__)[:100]}"
+        batch.losses.append(self.catalog.loss(reason, entry.body.source, entry.offset, entry.url))
+        if self.failed_items:
+            self.failed_items.mkdir(parents=True, exist_ok=True)
+            with (self.failed_items / entry.body.digest.hex()).open("wb") as file:
+                file.writelines(self.catalog.pieces(entry.body))
+        return self._unchanged(entry)
+
+
+def _searchable(stored: Stored, page: PageText, entry: Entry) -> Stored:
+    title = search.title_of(page, entry.url)
+    wanted = (page.text or page.title) and not page.noindex
+    return stored._replace(title=title, search=search.search_text(title, page) if wanted else None)
+
+
+def _count(references: list[Reference], entry: Entry, encoding: str, batch: Batch) -> None:
+    for url, role, path in references:
+        if role in NEEDED:
+            coverage = batch.resources
+            if path and role in _TYPE_FOR:
+                # On a UTF-8 page, an unlabelled text is judged like any other unlabelled text.
+                batch.uses[path] = Use(_TYPE_FOR[role], "" if encoding == UTF8 else encoding)
+        elif role in NAVIGATING and is_internal(url, entry.url):
+            coverage = batch.links
+        else:
+            continue
+        coverage.total += 1
+        coverage.found += path is not None

@@ -1,0 +1,129 @@
+// wombat knows the many ways in which a script can hand the browser a URL, markup or CSS. This
+// starts those hooks and tells them how to rewrite. The rest of wombat stays off: it serves
+// pywb's way of wrapping scripts, or fakes the clock, storage and random numbers.
+
+import { originalUrl } from "./address.js";
+import { reflect, reflectLink } from "./attributes.js";
+import { rewriteCode } from "./code.js";
+import { rewriteCss } from "./css.js";
+import { prepareFrame, targetName } from "./frames.js";
+import { adopt, rewriteContent, rewriteMarkup } from "./markup.js";
+import { destination } from "./navigation.js";
+import { restoreHtml } from "./originals.js";
+import { patchArgument, patchConstructor, patchMethod } from "./patch.js";
+import { resourceUrl } from "./resources.js";
+import { prefix } from "./scope.js";
+
+const same = (value) => value;
+let unfinishedTag = "";
+
+const OVERRIDES = {
+  extractOriginalURL: (url) => originalUrl(url) ?? "",
+  rewriteStyle: rewriteCss,
+  rewriteAttrTarget: targetName,
+  wrapScriptTextJsProxy: rewriteCode,
+  rewriteElemComplete: adopt,
+  recurseRewriteElem: adopt,
+  initNewWindowWombat: prepareFrame,
+
+  // Pages get the real window and document, never wombat's proxies of them.
+  objToProxy: same,
+  proxyToObj: same,
+  overridePropToProxy() {},
+
+  // Attributes keep their original beside them, which wombat has no place for.
+  overrideAttr: (prototype, name) => name !== "content" && reflect(prototype, name),
+  overrideSrcsetAttr: (prototype) => reflect(prototype, "srcset", false),
+  overrideAnchorAreaElem: (type) => reflectLink(type.prototype),
+  overrideHrefAttr(prototype) {
+    if (prototype === CSSStyleSheet.prototype) this.overridePropExtract(prototype, "href");
+    else reflect(prototype, "href");
+  },
+
+  rewriteHtml(html, isWrite) {
+    if (!isWrite) return rewriteMarkup(html);
+    // document.write may split a tag over several calls.
+    const text = unfinishedTag + html;
+    const end = text.search(/<[a-z][^<>]*$/i);
+    unfinishedTag = end < 0 ? "" : text.slice(end);
+    return rewriteMarkup(end < 0 ? text : text.slice(0, end));
+  },
+
+  rewriteHTMLAssign(element, write, value) {
+    const tag = element.localName;
+    if (element._no_rewrite || /^(template|textarea|title)$/.test(tag)) write.call(element, value);
+    else if (tag === "script" && !element.isConnected) write.call(element, value); // rewritten when inserted
+    else if (tag === "script" || tag === "style") write.call(element, rewriteContent(tag, element.type, value));
+    else write.call(element, rewriteMarkup(value));
+  },
+
+  // A string passed to append() is text, which wombat takes for markup.
+  rewriteElementsInArguments(args) {
+    for (const node of args) adopt(node);
+    return args;
+  },
+};
+
+function makeWombat() {
+  const Wombat = inherited?.Wombat ?? self._WBWombat;
+  // wombat binds the methods that it finds on an instance's own prototype, and no inherited ones.
+  function Configured() {}
+  Configured.prototype = Object.assign(Object.create(Wombat.prototype), Wombat.prototype, OVERRIDES);
+  const info = {
+    prefix,
+    wombat_scheme: "archive",
+    wombat_host: prefix, // names the archive's IndexedDB databases apart from other books'
+    wombat_opts: {},
+    isSW: false,
+    rewrite_function: (url, _, kind) => (!url ? url : kind ? resourceUrl(url) : destination(url)),
+  };
+  const wombat = Reflect.construct(Wombat, [self, info], Configured);
+  wombat.wb_unrewrite_rx = { [Symbol.replace]: restoreHtml };
+  return wombat;
+}
+
+export function installWombat() {
+  const wombat = makeWombat();
+  const { getRootNode } = Node.prototype;
+  wombat.initDomOverride();
+  Node.prototype.getRootNode = getRootNode; // wombat's drops the options
+  wombat.initAttrOverrides();
+  wombat.initDocWriteOpenCloseOverride();
+  wombat.initInsertAdjacentElementHTMLOverrides();
+  wombat.initTextNodeOverrides();
+  wombat.initCSSOMOverrides();
+  wombat.initTimeoutIntervalOverrides();
+  wombat.initAudioOverride();
+  wombat.initOpenOverride();
+  wombat.initWSOverride();
+  wombat.initIndexedDBOverride();
+  wombat.overrideShadowDom();
+  wombat.overrideHtmlAssign(Element, "innerHTML", true);
+  wombat.overrideHtmlAssign(Element, "outerHTML", true);
+  wombat.overrideHtmlAssign(HTMLStyleElement, "textContent");
+  wombat.overrideHtmlAssign(HTMLScriptElement, "text");
+  wombat.overrideIframeContentAccess("contentWindow");
+  wombat.overrideIframeContentAccess("contentDocument");
+  if (!inherited) wombat.initMiscNavigatorOverrides();
+  for (const [type, ...names] of [
+    [Document, "URL", "documentURI"],
+    [HashChangeEvent, "oldURL", "newURL"],
+    [HTMLImageElement, "currentSrc"],
+    [HTMLMediaElement, "currentSrc"],
+  ]) {
+    names.forEach((name) => wombat.overridePropExtract(type.prototype, name));
+  }
+
+  // Newer ways in, which wombat does not know.
+  patchConstructor("FontFace", (family, source, ...rest) => [family, rewriteCss(source), ...rest]);
+  patchArgument(CSSStyleSheet.prototype, "replace", rewriteCss);
+  patchArgument(CSSStyleSheet.prototype, "replaceSync", rewriteCss);
+  patchArgument(Range.prototype, "createContextualFragment", rewriteMarkup);
+  for (const { prototype } of [Element, ShadowRoot]) {
+    patchArgument(prototype, "setHTMLUnsafe", rewriteMarkup);
+    patchMethod(prototype, "replaceChildren", (native, parent, nodes) =>
+      native.apply(parent, wombat.rewriteElementsInArguments(nodes)),
+    );
+  }
+  patchArgument(Range.prototype, "insertNode", (node) => wombat.rewriteElementsInArguments([node])[0]);
+}
