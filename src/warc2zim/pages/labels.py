@@ -1,9 +1,9 @@
 """Read labelled pages from a CSV file, as a program or a spreadsheet saved it."""
 
+import contextlib
 import csv
 import gzip
 import io
-import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ import webencodings
 from warc2zim.errors import InputError
 from warc2zim.pages import cells
 from warc2zim.pages.text import PageText, one_line
+from warc2zim.pages.usefulness import GRADES
 
 _SEPARATORS = ",;\t|"
 # The first name that a file has counts, so a Param column added to an export overrules its grades.
 _GRADE_COLUMNS = ("param", "usefulness")
 _TEXT_COLUMNS = ("text", "parsed")
-_GRADE = re.compile(r"'?([012])(?:[.,]0*)?")
 _LONGEST_HEADER = 2000
 
 
@@ -53,16 +53,15 @@ def read_labels(path: Path) -> Labels:
     header = _find_header(path, file)
     pages, unlabelled = [], 0
     for line, row in _rows(path, file, header):
-        if not (label := row.get(header.grade, "").strip()):
+        if label := row.get(header.grade, "").strip():
+            grade = _grade(label, f"{path}, line {line}: {header.grade}")
+            pages.append(Labelled(grade, row.get("url", "").strip(), _page(row, header)))
+        elif header.text in row:  # a line that ends before the text is a note, not a page
             unlabelled += 1
-        elif found := _GRADE.fullmatch(label):
-            pages.append(Labelled(int(found[1]), row.get("url", "").strip(), _page(row, header)))
-        else:
-            raise InputError(
-                f"{path}, line {line}: {header.grade} is {label[:40]!r}, not 0, 1 or 2"
-            )
     if not pages:
         raise InputError(f"{path}: no row has a 0, 1 or 2 under {header.grade}")
+    if not any(one.page.text for one in pages):
+        raise InputError(f"{path}: no labelled row has anything under {header.text}")
     return Labels(pages, unlabelled)
 
 
@@ -121,6 +120,13 @@ def _dialect(separator: str) -> dict[str, Any]:
 
 def _names(row: list[str]) -> list[str]:
     return [cell.strip().lower() for cell in row]
+
+
+def _grade(label: str, place: str) -> int:
+    with contextlib.suppress(ValueError):
+        if (number := float(label.removeprefix("'").replace(",", "."))) in GRADES:
+            return int(number)
+    raise InputError(f"{place} is {label[:40]!r}, not 0, 1 or 2")
 
 
 def _page(row: dict[str, str], header: _Header) -> PageText:

@@ -3,7 +3,8 @@
 import json
 import math
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, fields
 from operator import mul
 from pathlib import Path
 from typing import Any, Self
@@ -14,8 +15,7 @@ from warc2zim.pages.features import PARTS, Terms
 FORMAT = "warc2zim usefulness model"
 VERSION = 1
 
-_FEWEST_KNOWN = 0.2
-"""A page with a smaller share of known words is in a language that the model was not taught."""
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 Vocabulary = dict[str, list[float]]
 """For each term: its inverse document frequency, then its weight for each grade."""
@@ -27,13 +27,13 @@ class Model:
 
     grades: list[int]
     biases: list[float]
+    fewest_known: float
+    """A page with a smaller share of known words is in a language that the model was not taught."""
     parts: dict[str, Vocabulary]
 
     def predict(self, terms: Terms) -> int | None:
         """Return the likeliest grade, or None if the page's words are foreign to the model."""
-        words = terms["text"]
-        known = filter(self.parts["text"].__contains__, words)
-        if sum(map(words.__getitem__, known)) < _FEWEST_KNOWN * words.total():
+        if known_share(terms["text"], self.parts["text"]) < self.fewest_known:
             return None
         scores = self._scores(terms)
         return self.grades[scores.index(max(scores))]
@@ -61,12 +61,12 @@ class Model:
                 raise ValueError
             if content["version"] > VERSION:
                 raise UsageError(f"{path} was made by a later warc2zim; upgrade, or train it again")
-            model = cls(content["grades"], content["biases"], content["parts"])
+            model = cls(*(content[field.name] for field in fields(cls)))
             if not model._is_sound():
                 raise ValueError
         except OSError as error:
             raise UsageError(f"{path}: {error.strerror}") from error
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        except _DAMAGE as error:
             raise UsageError(
                 f"{path} is not a model from `warc2zim-pages train`, or is damaged"
             ) from error
@@ -78,9 +78,15 @@ class Model:
         return (
             self.grades in ([0, 1], [0, 2], [1, 2], [0, 1, 2])
             and self.parts.keys() == PARTS.keys()
+            and 0 <= self.fewest_known <= 1
             and _are_numbers(self.biases, count)
             and all(_are_numbers(row, count + 1) and row[0] > 0 for row in rows)
         )
+
+
+def known_share(words: Counter[str], known: Container[str]) -> float:
+    """Return the share of a text's words that are known."""
+    return sum(map(words.__getitem__, filter(known.__contains__, words))) / max(words.total(), 1)
 
 
 def unit_vector(counts: Counter[str], vocabulary: Vocabulary) -> tuple[list[str], list[float]]:

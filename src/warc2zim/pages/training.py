@@ -2,6 +2,7 @@
 
 import importlib.util
 import math
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from warc2zim.errors import InputError, UsageError
 from warc2zim.pages.features import PARTS, Terms, terms_of
 from warc2zim.pages.labels import Labelled
-from warc2zim.pages.model import Model, Vocabulary, unit_vector
+from warc2zim.pages.model import Model, Vocabulary, known_share, unit_vector
 from warc2zim.pages.usefulness import NOT_USEFUL, USEFUL, grade
 
 FOLDS = 5
@@ -18,6 +19,8 @@ _FEWEST_SITES = 2 * FOLDS
 _MOST_TERMS = 50_000
 _MANY_PAGES = 200
 """With this many pages, a term that only one of them uses is noise. With fewer, each one counts."""
+_FEWEST_KNOWN = 0.2
+_SHARE_OF_USUAL = 0.7
 _DECIMALS = 4
 
 
@@ -112,7 +115,17 @@ def _fit(pages: Sequence[Terms], grades: Sequence[int]) -> Model:
     for part, vocabulary in parts.items():
         for numbers in vocabulary.values():
             numbers.extend(round(weight * PARTS[part], _DECIMALS) for weight in next(rows))
-    return Model(svm.classes_.tolist(), [round(bias, _DECIMALS) for bias in biases], parts)
+    fewest_known = _fewest_known([terms["text"] for terms in pages], parts["text"])
+    biases = [round(bias, _DECIMALS) for bias in biases]
+    return Model(svm.classes_.tolist(), biases, fewest_known, parts)
+
+
+def _fewest_known(texts: Sequence[Counter[str]], vocabulary: Vocabulary) -> float:
+    """A large vocabulary knows half the words of a foreign page too, so the bar rises with it."""
+    if len(texts) < _MANY_PAGES:
+        return _FEWEST_KNOWN
+    usual = statistics.median(known_share(words, vocabulary) for words in texts)
+    return round(_SHARE_OF_USUAL * usual, _DECIMALS)
 
 
 def _vocabulary(pages: Sequence[Counter[str]]) -> Vocabulary:
