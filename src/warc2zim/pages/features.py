@@ -6,8 +6,10 @@ reading kept for old files.
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from functools import cache
+from itertools import filterfalse
 
 from warc2zim.pages.text import PageText
 
@@ -22,6 +24,7 @@ _OPENING = 200
 _LONGEST_NAME = 300
 # Thai, kana and Han are written without spaces, so each character counts as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_SPACES = re.sub(rb"[^\w$\x80-\xff]", b" ", bytes(range(256)))
 
 
 def terms_of(url: str, page: PageText) -> Terms:
@@ -40,12 +43,18 @@ def terms_of(url: str, page: PageText) -> Terms:
 
 
 def _words(text: str) -> Counter[str]:
-    return Counter(_word_pattern().findall(text.lower()))
+    """Splitting is twice as fast as the pattern, so that gets only what is not ASCII."""
+    spaced = text.lower().replace("$", " $ ").encode(errors="replace").translate(_SPACES).decode()
+    chunks = spaced.split()
+    words = Counter(filter(str.isascii, chunks))
+    rest = unicodedata.normalize("NFC", " ".join(filterfalse(str.isascii, chunks)))
+    words.update(_word_pattern().findall(rest))
+    return words
 
 
 @cache
 def _word_pattern() -> re.Pattern[str]:
-    return re.compile(f"[^\\W{_UNSPACED}]+|[{_UNSPACED}$€£¥]")
+    return re.compile(f"[^\\W{_UNSPACED}]+|[{_UNSPACED}€£¥]")
 
 
 def _shape(text: str, path: str) -> list[str]:

@@ -3,8 +3,10 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, fields
+from functools import cache
+from itertools import compress
 from operator import mul
 from pathlib import Path
 from typing import Any, Self
@@ -41,10 +43,14 @@ class Model:
     def _scores(self, terms: Terms) -> list[float]:
         scores = list(self.biases)
         for part, vocabulary in self.parts.items():
-            known, values = unit_vector(terms[part], vocabulary)
-            columns = list(zip(*map(vocabulary.__getitem__, known), strict=True))
-            for position, weights in enumerate(columns[1:]):
-                scores[position] += sum(map(mul, values, weights))
+            counts = terms[part]
+            rows = list(map(vocabulary.get, counts))
+            if any(rows):
+                rarities, *columns = zip(*filter(None, rows), strict=True)
+                values = tf_idf(compress(counts.values(), rows), rarities)
+                length = math.hypot(*values)
+                for position, weights in enumerate(columns):
+                    scores[position] += sum(map(mul, values, weights)) / length
         return scores
 
     def save(self, path: Path) -> None:
@@ -89,12 +95,14 @@ def known_share(words: Counter[str], known: Container[str]) -> float:
     return sum(map(words.__getitem__, filter(known.__contains__, words))) / max(words.total(), 1)
 
 
-def unit_vector(counts: Counter[str], vocabulary: Vocabulary) -> tuple[list[str], list[float]]:
-    """Return the known terms, and their sublinear TF-IDF scaled to a length of 1."""
-    known = list(filter(vocabulary.__contains__, counts))
-    values = [(1 + math.log(counts[term])) * vocabulary[term][0] for term in known]
-    length = math.hypot(*values)
-    return known, [value / length for value in values]
+def tf_idf(counts: Iterable[int], rarities: Iterable[float]) -> list[float]:
+    """Weigh each term by its rarity and by the logarithm of its count."""
+    return list(map(mul, map(_damped, counts), rarities))
+
+
+@cache
+def _damped(count: int) -> float:
+    return 1 + math.log(count)
 
 
 def _are_numbers(values: Any, count: int) -> bool:

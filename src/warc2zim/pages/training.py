@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from warc2zim.errors import InputError, UsageError
 from warc2zim.pages.features import PARTS, Terms, terms_of
 from warc2zim.pages.labels import Labelled
-from warc2zim.pages.model import Model, Vocabulary, known_share, unit_vector
+from warc2zim.pages.model import Model, Vocabulary, known_share, tf_idf
 from warc2zim.pages.usefulness import NOT_USEFUL, USEFUL, grade
 
 FOLDS = 5
@@ -140,14 +140,16 @@ def _vocabulary(pages: Sequence[Counter[str]]) -> Vocabulary:
 
 def _matrix(pages: Sequence[Counter[str]], vocabulary: Vocabulary) -> Any:
     from scipy.sparse import csr_matrix
+    from sklearn.preprocessing import normalize
 
     column_of = {term: column for column, term in enumerate(vocabulary)}
     values: list[float] = []
     columns: list[int] = []
     row_starts = [0]
     for counts in pages:
-        known, vector = unit_vector(counts, vocabulary)
-        values += vector
+        known = [term for term in counts if term in vocabulary]
+        values += tf_idf((counts[term] for term in known), (vocabulary[term][0] for term in known))
         columns += map(column_of.__getitem__, known)
         row_starts.append(len(values))
-    return csr_matrix((values, columns, row_starts), (len(pages), len(vocabulary)), dtype=float)
+    matrix = csr_matrix((values, columns, row_starts), (len(pages), len(vocabulary)), dtype=float)
+    return normalize(matrix) if vocabulary else matrix
