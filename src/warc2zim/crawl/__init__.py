@@ -5,7 +5,7 @@ from warc2zim.crawl.discovery import LinkFinder
 from warc2zim.crawl.fetcher import Network
 from warc2zim.crawl.frontier import Budget
 from warc2zim.crawl.hosts import LimitRule
-from warc2zim.crawl.messages import FetchError, Kind, Request, Response
+from warc2zim.crawl.messages import FetchError, Kind, Request, Response, SkipError
 from warc2zim.crawl.pipeline import Stage, blocking, stage
 from warc2zim.crawl.scope import Scope
 from warc2zim.crawl.state import State
@@ -21,6 +21,7 @@ __all__ = [
     "Request",
     "Response",
     "Scope",
+    "SkipError",
     "Stage",
     "State",
     "blocking",

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -93,11 +93,11 @@ class Archive(ExitStack):
         if plan.search:
             await self._add_results(plan.search)
         self._check_size()
-        asyncio.get_running_loop().call_later(plan.max_seconds, collector.stop)
-        await collector.wait()
-        if not collector.stopped:
-            self.state["updating"] = ""
-            self.state.checkpoint()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(collector.wait(), plan.max_seconds)
+            if not collector.stopped:
+                self.state["updating"] = ""
+                self.state.checkpoint()
 
     def report(self) -> CrawlReport:
         """Sum up all the runs so far."""

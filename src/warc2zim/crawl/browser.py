@@ -125,15 +125,14 @@ class Browser:
                 if not await explorer.evaluate("it => it.scroll()"):
                     break
                 await settle()
-            routes, opened = [""], 0
-            while opened < min(len(routes), MOST_HASH_ROUTES):
-                if routes[opened]:
-                    await explorer.evaluate("(it, route) => it.open(route)", routes[opened])
+            routes = [""]
+            for route in routes:
+                if route:
+                    await explorer.evaluate("(it, route) => it.open(route)", route)
                     await settle()
-                opened += 1
                 view = await explorer.evaluate("it => it.read()")
                 response.rendered = response.rendered or view["markup"]
-                routes += [route for route in view["routes"] if route not in routes]
+                routes[:] = list(dict.fromkeys(routes + view["routes"]))[: 1 + MOST_HASH_ROUTES]
                 for kind, name in ((Kind.PAGE, "links"), (Kind.GUESS, "chunks")):
                     for href in view[name]:
                         response.follow(href, kind)

@@ -241,6 +241,8 @@ class Collector:
     async def _failed(self, request: Request, error: Exception) -> tuple[Outcome, str]:
         if isinstance(error, SkipError):
             return Outcome.SKIPPED, str(error)
+        if request.kind is Kind.GUESS and isinstance(error, FetchError) and not error.transient:
+            return Outcome.SKIPPED, ABSENT
         expected = isinstance(error, FetchError)
         for handler in self._on_error:
             await _result(handler(request, error))

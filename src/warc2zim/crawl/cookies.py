@@ -35,11 +35,19 @@ def _parse(path: Path) -> Iterator[Cookie]:
         if line.startswith("#"):
             continue
         try:
-            host, subdomains, folder, secure, expires, name, *value = line.split(maxsplit=6)
+            host, subdomains, folder, secure, expires, name, value = _fields(line)
             wide, https = _FLAGS[subdomains.upper()], _FLAGS[secure.upper()]
-            if not 0 < float(expires) < time.time():
-                yield Cookie(host.lstrip(".").lower(), wide, folder, https, name, "".join(value))
+            if not 0 < int(expires.partition(".")[0]) < time.time():
+                yield Cookie(host.lstrip(".").lower(), wide, folder, https, name, value)
         except (ValueError, KeyError):
             raise InputError(
                 f"{path}, line {number}: expected the seven fields of a Netscape cookies.txt"
             ) from None
+
+
+def _fields(line: str) -> list[str]:
+    """Editors turn tabs into spaces, and trimming takes an empty value's tab with it."""
+    fields = [field.strip() for field in line.split("\t")] if "\t" in line else line.split(None, 6)
+    if not all(map(str.isprintable, fields)):
+        raise ValueError("control character")
+    return fields + [""] * (len(fields) == 6)

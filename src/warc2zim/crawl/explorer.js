@@ -24,12 +24,18 @@
     const collect = (runtime) => {
       for (const nameOf of [runtime.u, runtime.miniCssF].filter(Boolean)) {
         const ids = new Set(String(nameOf).match(/[\w-]+(?="?:)|(?<====?)\d+|\d+(?====?)/g));
-        const listed = [...ids].map((id) => nameOf(Number.isNaN(+id) ? id : +id));
-        names.push(...listed.filter((name) => name && !name.includes("undefined")).map((name) => runtime.p + name));
+        for (const id of ids) {
+          const name = nameOf(Number.isNaN(+id) ? id : +id);
+          if (name && !name.includes("undefined")) names.push(runtime.p + name);
+        }
       }
     };
     for (const name of Object.keys(self)) {
-      if (/^(webpack|rspack)Chunk/.test(name)) self[name].push?.([[Symbol()], {}, collect]);
+      try {
+        if (/^(webpack|rspack)Chunk/.test(name)) self[name].push([[Symbol()], {}, collect]);
+      } catch {
+        // A runtime of another shape costs only its chunks.
+      }
     }
     return names;
   }

@@ -93,7 +93,11 @@ class Fetcher:
         for cookie in network.cookies:
             self.jar.update_cookies({cookie.name: _morsel(cookie)}, URL.build(host=cookie.host))
         connector = aiohttp.TCPConnector(
-            limit=0, ssl=network.verify_tls, resolver=self._guard or resolver, ttl_dns_cache=300
+            limit=0,
+            ssl=network.verify_tls,
+            resolver=self._guard or resolver,
+            ttl_dns_cache=300,
+            keepalive_timeout=5,  # a wide crawl would run out of file descriptors
         )
         async with (
             connector,

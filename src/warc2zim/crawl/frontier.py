@@ -141,7 +141,7 @@ class Frontier:
 
     def ranks(self) -> NDArray[np.float64]:
         """Return the PageRank of each URL number on the graph explored so far."""
-        return self._graph.rank(np.frombuffer(bytes(self._places), np.uint8) == _SKIPPED)
+        return self._graph.rank(np.array(self._places) == _SKIPPED, np.array(self._depths) == 0)
 
     def _follow(self, job: Job, response: Response) -> None:
         page, places, recent = job.number, self._places, self._recent
@@ -149,7 +149,7 @@ class Frontier:
         hops = job.hops + (_BIG_HOP if response.is_html else 1)
         targets: dict[int, None] = {}
         for link in response.links:
-            if link.redirect and link.kind is Kind.PAGE:
+            if link.redirect and link.kind is job.request.kind is Kind.PAGE:
                 if depth == 0:
                     self._scope.add_seed(link.url)
                 targets[self._add(link, page, depth, job.hops + 1)] = None

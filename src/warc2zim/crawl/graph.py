@@ -17,6 +17,9 @@ GROWTH = 1.25
 _WORK_PER_PAGE = 2000
 """...and no sooner than one page for so many URLs and links, however large the frontier is."""
 
+_SEED_BONUS = 0.1
+"""Rank shared among the seeds' links. Pages not yet explored mostly link back to the start."""
+
 _STEPS_PER_E = 32
 _AVERAGE_PRIORITY = 1000
 
@@ -59,8 +62,8 @@ class LinkGraph:
         """Whether it is time to call `rank`."""
         return self._explored >= self._due
 
-    def rank(self, skipped: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """Compute PageRank, without the skipped URLs, and take it as the new scores."""
+    def rank(self, skipped: NDArray[np.bool_], seeds: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """Compute PageRank, without the skipped URLs, and make new scores of it."""
         pages, degrees, packed = array("I"), array("I"), bytearray()
         for page, links in self._db.execute("SELECT page, targets FROM links"):
             pages.append(page)
@@ -68,10 +71,13 @@ class LinkGraph:
             packed += links
         targets = np.frombuffer(packed, "<u4")
         kept = ~skipped[targets]
-        ranks = pagerank(len(self.scores), np.repeat(pages, degrees)[kept], targets[kept])
-        self.scores = array("d", (ranks * len(ranks)).tobytes())
+        sources, targets, count = np.repeat(pages, degrees)[kept], targets[kept], len(self.scores)
+        ranks = pagerank(count, sources, targets)
+        chosen = np.bincount(targets[seeds[sources]], minlength=count)
+        scores = ranks + _SEED_BONUS * chosen / max(chosen.sum(), 1)
+        self.scores = array("d", (scores * count).tobytes())
         self._unlinked = min(self.scores, default=1.0)
         self._explored = len(pages)
-        work = len(ranks) + len(targets)
+        work = count + len(targets)
         self._due = max(len(pages) * GROWTH, len(pages) + work / _WORK_PER_PAGE)
         return ranks

@@ -84,7 +84,7 @@ class Host:
                 self._not_before = now + self.rule.delay + random.random() * self.rule.random_delay
                 return
             await asyncio.sleep(wait)
-        raise FetchError(GAVE_UP)
+        raise FetchError(GAVE_UP, transient=True)
 
 
 def _retry_after(response: Response, default: float) -> float:

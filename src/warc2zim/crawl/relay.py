@@ -21,7 +21,8 @@ from warc2zim.crawl.hosts import TRANSIENT_STATUSES
 from warc2zim.crawl.messages import FetchError, Kind, Link, Request, Response
 
 MOST_REQUESTS = 2000
-"""For one page."""
+MOST_BYTES = 256 << 20
+"""For one page. What it asks for beyond these is fetched later, without the browser."""
 
 _AT_ONCE = 6
 _QUIET_SECONDS = 0.3
@@ -79,7 +80,7 @@ class Relay:
         self._tasks: set[asyncio.Task[None]] = set()
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._fresh: dict[str, Answer] = {}
-        self._requests = 0
+        self._requests = self._bytes = 0
         self._last_activity = time.monotonic()
 
     async def __aenter__(self) -> Self:
@@ -139,7 +140,7 @@ class Relay:
         response = None
         try:
             # Media can be large and is not waited for, so the frontier fetches it later.
-            if kind != "Media" and self._requests <= MOST_REQUESTS:
+            if kind != "Media" and self._requests <= MOST_REQUESTS and self._bytes < MOST_BYTES:
                 response = await self._fetch(url, asked)
         finally:
             if is_get and (response is None or response.status in TRANSIENT_STATUSES):
@@ -147,6 +148,7 @@ class Relay:
         if response is None:
             return None
         answer = _answer_of(response)
+        self._bytes += len(response.body)
         if is_get and response.ok:
             self._fresh[url] = answer
         return answer

@@ -21,7 +21,7 @@ _LIFETIME_OF_FAILURE = 60
 
 class _Entry(NamedTuple):
     rules: Protego | None
-    failure: str
+    failure: FetchError | None
     expires: float
 
 
@@ -38,7 +38,7 @@ class Robots:
         """Raise FetchError unless the URL may be fetched. Return its site's Crawl-delay."""
         rules, failure, _ = await self._entry(origin(url))
         if failure:
-            raise FetchError(failure)
+            raise type(failure)(str(failure), transient=failure.transient)
         if rules is None:
             return 0
         if not rules.can_fetch(url, self._token):
@@ -57,9 +57,11 @@ class Robots:
         async with self._locks[site]:
             if site not in self._entries or self._entries[site].expires < time.monotonic():
                 try:
-                    entry = _Entry(await self._download(site), "", time.monotonic() + _LIFETIME)
+                    entry = _Entry(await self._download(site), None, time.monotonic() + _LIFETIME)
                 except FetchError as error:  # section 2.3.1.4: unreachable means disallowed
-                    entry = _Entry(None, str(error), time.monotonic() + _LIFETIME_OF_FAILURE)
+                    if error.transient:  # or else it is the host as a whole that cannot be had
+                        error.args = (f"{error} for robots.txt",)
+                    entry = _Entry(None, error, time.monotonic() + _LIFETIME_OF_FAILURE)
                 self._entries[site] = entry
             return self._entries[site]
 
@@ -71,7 +73,7 @@ class Robots:
                 if response.ok:
                     return Protego.parse(response.body[:_LARGEST].decode("utf-8-sig", "replace"))
             if response.status >= 500 or response.status in TRANSIENT_STATUSES:
-                raise FetchError(f"HTTP {response.status} for robots.txt")
+                raise FetchError(f"HTTP {response.status}", transient=True)
             if response.location is None:
                 break
             url = response.location

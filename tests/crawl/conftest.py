@@ -1,0 +1,145 @@
+"""Sites on loopback, and the command run against them."""
+
+import sqlite3
+import threading
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+import pytest
+from warcio import ArchiveIterator
+
+from warc2zim.cli.crawl import main
+
+TYPES = {"css": "text/css", "js": "text/javascript", "png": "image/png", "txt": "text/plain"}
+TYPES |= {"xml": "application/xml", "json": "application/json", "woff2": "font/woff2"}
+NOT_FOUND = (404, {}, "not found")
+ROUTINE = ("/robots.txt", "/sitemap.xml")
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        site = self.server
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        site.requests.append((self.path, self.headers))
+        default = NOT_FOUND if self.path.endswith(ROUTINE) else site.default
+        reply = site.routes.get(self.path, site.routes.get(self.path.partition("?")[0], default))
+        reply = reply(self) if callable(reply) else reply
+        if reply is None:  # the route has written to the socket itself
+            self.close_connection = True
+            return
+        status, headers, body = reply if isinstance(reply, tuple) else (200, {}, reply)
+        body = body.encode() if isinstance(body, str) else body
+        kind = TYPES.get(self.path.partition("?")[0].rpartition(".")[2], "text/html")
+        self.send_response(status)
+        for name, value in ({"Content-Type": kind, "Content-Length": len(body)} | headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_POST(self):
+        self.do_GET()
+
+    def log_message(self, *_):
+        pass
+
+
+class Site(ThreadingHTTPServer):
+    """A route is a body, (status, headers, body), or a function of the handler that gives one."""
+
+    request_queue_size = 64
+
+    def __init__(self, routes, default):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.routes, self.default, self.requests = routes, default, []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+    @property
+    def paths(self):
+        """What was asked for, apart from what a crawler asks of every site."""
+        asked = [path for path, _ in self.requests]
+        return [path for path in asked if not path.endswith(ROUTINE)]
+
+    def headers_of(self, path):
+        return next(headers for asked, headers in reversed(self.requests) if asked == path)
+
+    def handle_error(self, *_):
+        pass  # crawlers hang up at will
+
+
+class Record(NamedTuple):
+    type: str
+    url: str
+    status: str | None
+    body: bytes
+    fields: object
+    headers: object
+
+
+class Crawler:
+    """Runs the command in this process, and reads what it left."""
+
+    def __init__(self, folder, capsys):
+        self.folder, self.warc, self._capsys = folder, folder / "site.warc.gz", capsys
+
+    def arguments(self, *arguments):
+        defaults = ("--output", self.warc, "--delay", 0, "--retries", 0)
+        return [str(one) for one in (*defaults, *arguments)]
+
+    def __call__(self, *arguments):
+        code = main(self.arguments(*arguments))
+        self.out, self.err = self._capsys.readouterr()
+        return code
+
+    def records(self, *types):
+        """Read every record, and fail on a wrong digest or length."""
+        found = []
+        for path in sorted(self.folder.glob("*.warc.gz"), key=lambda path: path.name[:-8]):
+            with path.open("rb") as file:
+                for one in ArchiveIterator(file, check_digests="raise"):
+                    fields, headers = one.rec_headers, one.http_headers
+                    status = headers and headers.get_statuscode()
+                    body, url = one.content_stream().read(), fields["WARC-Target-URI"]
+                    found.append(Record(one.rec_type, url, status, body, fields, headers))
+        return [one for one in found if one.type in (types or ("response", "revisit"))]
+
+    def captured(self, site):
+        return sorted(one.url.removeprefix(site.url) for one in self.records())
+
+    def query(self, sql):
+        with closing(sqlite3.connect(self.folder / "site.crawl.sqlite")) as db, db:
+            return db.execute(sql).fetchall()
+
+    def notes(self, site):
+        rows = self.query("SELECT url, note FROM urls WHERE note NOT IN ('', 'absent')")
+        return {url.removeprefix(site.url): note for url, note in rows}
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    for name in ("http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    sites = []
+
+    def start(routes, default=NOT_FOUND):
+        sites.append(site := Site(routes, default))
+        threading.Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
+        return site
+
+    yield start
+    for site in sites:
+        site.shutdown()
+        site.server_close()
+
+
+@pytest.fixture
+def crawl(tmp_path, capsys):
+    return Crawler(tmp_path, capsys)
+
+
+@pytest.fixture
+def links():
+    return lambda *targets: "".join(f'<a href="{target}">{target}</a>' for target in targets)
