@@ -84,7 +84,7 @@ class _Shelf:
         return chosen, spent
 
     def _with_needs(self, entry: int, chosen: set[int]) -> set[int]:
-        """Return an entry with its resources, and with the pages that lead to it from the main one."""
+        """Return an entry with its resources, and the pages on the way to it from the main one."""
         group, pending = set(), [entry]
         while entry not in chosen and self._parents.get(entry, entry) != entry:
             pending.append(entry := self._parents[entry])

@@ -15,6 +15,8 @@ const NAME = /^[a-z_$\u0080-\uffff]/i;
 const OPERATOR_WORD =
   /^(?:await|case|default|delete|do|else|in|instanceof|new|of|return|throw|typeof|void|yield)$/;
 const CONTROL_WORD = /^(?:if|for|while|with)$/;
+const BEFORE_A_READ = /^(?:=+|\+|return)$/;
+const AFTER_A_READ = /^(?:\??\.|\[|===?|!)$/;
 const DECLARES_LOCATION = /\b(?:var|let|const)\b[^;]{0,200}\blocation\s*[=,;]/;
 
 const isDot = (token) => token === "." || token === "?.";
@@ -74,7 +76,7 @@ export function rewriteCode(code) {
       if (before === "?.") chain = null; // a wrapper would end the short circuit
     } else if (NAME.test(text)) {
       chain = /^(?:super|import)$/.test(text) || before === "new" ? null : index;
-      const isRead = isDot(after) || after === "[" || (/^(?:=|\+|return)$/.test(before) && !/^=>?$|^\+\+|^--/.test(after));
+      const isRead = AFTER_A_READ.test(after) || (BEFORE_A_READ.test(before) && !/^=>?$|^\+\+|^--|^[-+]$/.test(after));
       if (guarded && isRead && chain !== null) output[index] = `__wz.value(${text})`;
       if (text === "location" && after === "=" && assignsGlobal && /^[;{})]$/.test(before)) {
         output[index] = "__wz.value(location).href";

@@ -57,6 +57,17 @@ const OVERRIDES = {
     else write.call(element, rewriteMarkup(value));
   },
 
+  rewriteParentNodeFn(parent, native, args) {
+    const rewrite = (node) => (typeof node === "string" ? rewriteContent(parent.localName, "text", node) : node);
+    return native.apply(parent, this.rewriteElementsInArguments([...args].map(rewrite)));
+  },
+
+  // wombat would hand out a new proxy for each use of `element.style`, to catch these names.
+  overrideStyleProxy(names) {
+    const { prototype } = self.CSSStyleProperties ?? self.CSS2Properties ?? CSSStyleDeclaration;
+    for (const name of names) if (name.includes("-")) this.overrideStyleAttr(prototype, name, name);
+  },
+
   // A string passed to append() is text, which wombat takes for markup.
   rewriteElementsInArguments(args) {
     for (const node of args) adopt(node);
@@ -118,6 +129,7 @@ export function installWombat() {
   patchConstructor("FontFace", (family, source, ...rest) => [family, rewriteCss(source), ...rest]);
   patchArgument(CSSStyleSheet.prototype, "replace", rewriteCss);
   patchArgument(CSSStyleSheet.prototype, "replaceSync", rewriteCss);
+  patchArgument(Document, "parseHTMLUnsafe", rewriteMarkup);
   patchArgument(Range.prototype, "createContextualFragment", rewriteMarkup);
   for (const { prototype } of [Element, ShadowRoot]) {
     patchArgument(prototype, "setHTMLUnsafe", rewriteMarkup);

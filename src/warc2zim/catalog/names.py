@@ -1,10 +1,9 @@
 """Work out every key that leads to an entry.
 
-| Kind | Key |
-| OWN | the entry's path |
-| URL | a full URL whose path another URL has taken |
-| REDIRECT | the path of an HTTP redirect, however long the chain to the entry |
-| ALIAS | the path that the fuzzy rules reduce a capture's URL to |
+OWN       the entry's path
+URL       a full URL whose path another URL has taken
+REDIRECT  the path of an HTTP redirect, however long the chain to the entry
+ALIAS     the path that the fuzzy rules reduce a capture's URL to
 """
 
 import re
@@ -22,7 +21,8 @@ from warc2zim.rewrite.links import Target, Trait
 
 _LARGEST_SEARCH_PAGE = 1 << 20
 _COPY = """INSERT OR IGNORE INTO names
-    SELECT ?, ?, id, path, traits & ~? | ?, coalesce(?, fragment), filename FROM names WHERE key = ?"""
+    SELECT ?, ?, id, path, traits & ~? | ?, coalesce(?, fragment), filename
+    FROM names WHERE key = ?"""
 _OF_THE_KEY = Trait.CONTESTED | Trait.QUERY_MATTERS
 
 
@@ -133,9 +133,9 @@ def _add_redirects(catalog: Catalog, rules: Rules) -> tuple[list[Loss], int]:
             _add(catalog, reduced or rules.reduce(url).path, Kind.ALIAS, path)
         elif catalog.value("SELECT path FROM names WHERE key = ?", path) != end.path:
             _file_under_url(catalog, url, end.path, end.fragment)
-    query = "SELECT source, offset FROM hops JOIN captures USING (id) WHERE hops.url = ?"
+    query = "SELECT source, offset, hops.url FROM hops JOIN captures USING (id) WHERE hops.url = ?"
     loops = [
-        catalog.loss("redirect loop", *catalog.db.execute(query, (url,)).fetchone(), url)
+        catalog.loss("redirect loop", *catalog.db.execute(query, (url,)).fetchone())
         for url in sorted(looping)
     ]
     return loops, sum(end is None for end in ends.values()) - len(loops)
@@ -148,9 +148,10 @@ def _add_search_pages(catalog: Catalog) -> None:
         bare = urls.entry_path(entry.url.partition("?")[0])
         search = SEARCH_PARAMETER.search(entry.url)
         word = search and re.search(r"[a-z]{4,}", unquote_plus(search[1]).lower())
-        if word and catalog.entry_at(bare) is None:
-            if word[0].encode() not in catalog.read(entry.body).lower():
-                _add(catalog, bare, Kind.ALIAS, entry.path)
+        if not word or catalog.entry_at(bare):
+            continue
+        if word[0].encode() not in catalog.read(entry.body).lower():
+            _add(catalog, bare, Kind.ALIAS, entry.path)
 
 
 def _mark_where_query_matters(catalog: Catalog) -> None:

@@ -44,7 +44,8 @@ def outcome(report: Report, *, verbose: bool) -> Iterator[str]:
     yield from _folded([f"    dropped {url}" for url in report.not_useful], verbose=verbose)
     for reason, count in Counter(loss.reason for loss in report.losses).most_common():
         yield f"  {count:,} {'' if reason.startswith('kept') else 'lost: '}{reason}"
-    yield f"To view it at http://localhost:8080: kiwix-serve --port 8080 {shlex.quote(str(report.output))}"
+    command = f"kiwix-serve --port 8080 {shlex.quote(str(report.output))}"
+    yield f"View it at http://localhost:8080 with: {command}"
 
 
 def _folded(lines: list[str], *, verbose: bool) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """A page's title and main text, for the search index and for exports alike."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -9,17 +10,22 @@ LONGEST_SOURCE = 16 << 20
 """Text beyond this many characters of markup is not extracted: its tree would take gigabytes."""
 
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-_UNSEEN = ("head", "script", "style", "template", "svg", "iframe", "select", "button")
-_AROUND_CONTENT = ("nav", "footer", "aside", "noscript")
-_ROLES = etree.XPath("//@role")
-_ROLES_AROUND_CONTENT = ("navigation", "banner", "contentinfo", "search")
 _BLOCK_TAG = re.compile(
     rb"<(?=/?(?:p|t[dh]|li|d[dt]|div|h[1-6r]|br|pre|section|article|header|blockquote|caption"
     rb"|figcaption|label|summary|address)[\s/>])",
     re.IGNORECASE,
 )
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNSEEN = ("head", "script", "style", "template", "svg", "iframe", "select", "button")
+_MENU_TAGS = ("nav", "footer", "aside", "noscript")
+_MENU_ROLES = ("navigation", "banner", "contentinfo", "search")
+_MENU_NAME = re.compile(
+    r"(?i)(?:^|\s)(?:page|site|main|top|doc)?[-_]?"
+    r"(?:nav(?:bar|igation|header|footer)?|menu|footer|sidebar|breadcrumbs?)(?:\s|$)"
+)
+_ROLES: Any = etree.XPath("//@role")
+_OUTER_PARTS: Any = etree.XPath("body/* | body/div/* | body/div/div/*[@id or @class]")
 _HEADINGS = ("h1", "h2", "h3", "h4")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _FEWEST_MAIN_WORDS = 30
 
 
@@ -50,26 +56,32 @@ def main_text(source: str) -> PageText:
         for meta in root.iterfind("head/meta")
     )
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
-    mains, menus = (
-        list(root.iter("main")),
-        [*root.iter(*_AROUND_CONTENT), *root.findall("body/header")],
-    )
-    for role in _ROLES(root):  # type: ignore[union-attr]
-        if role == "main":
-            mains.append(role.getparent())  # type: ignore[union-attr]
-        elif role in _ROLES_AROUND_CONTENT:
-            menus.append(role.getparent())  # type: ignore[union-attr]
-    around = [_text(menu) for menu in menus[:100]] if not mains else []
+    roles = _ROLES(root)
+    mains = [*root.iter("main"), *(role.getparent() for role in roles if role == "main")]
+    menus = [*root.iter(*_MENU_TAGS), *root.findall("body/header")]
+    menus += [role.getparent() for role in roles if role in _MENU_ROLES]
+    everything = ""
+    if not mains:
+        everything = _raw_text(root)
+        menus += _named_menus(root, len(everything))
     for menu in menus:
-        menu.clear(keep_tail=True)  # type: ignore[call-arg]
+        menu.clear(keep_tail=True)
     part = mains[0] if mains else root
     text = _text(part)
     if part is not root and text.count(" ") < _FEWEST_MAIN_WORDS:
-        part, text = root, _text(root)
+        part, text = max((part, text), (root, _text(root)), key=lambda one: len(one[1]))
     headings = [_text(heading) for heading in part.iter(*_HEADINGS)]
     # A page of nothing but menus is still a page that someone may look for.
-    text = text or " ".join(around).strip()
+    text = text or _tidy(everything)
     return PageText(title or one_line(next(iter(headings), "")), text, " ".join(headings), noindex)
+
+
+def _named_menus(root: etree._Element, page_length: int) -> Iterator[etree._Element]:
+    """Older pages mark menus by id or class only. What holds half of the page is no menu."""
+    for part in _OUTER_PARTS(root):
+        names = f"{part.get('id', '')} {part.get('class', '')}"
+        if _MENU_NAME.search(names) and 2 * len(_raw_text(part)) < page_length:
+            yield part
 
 
 def one_line(text: str) -> str:
@@ -77,8 +89,12 @@ def one_line(text: str) -> str:
     return _tidy(_CONTROL.sub(" ", text))
 
 
+def _raw_text(element: etree._Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
 def _text(element: etree._Element) -> str:
-    return _tidy(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+    return _tidy(_raw_text(element))
 
 
 def _tidy(text: str) -> str:

@@ -24,7 +24,7 @@ DEEPEST_SRCDOC = 8
 # Hashes no longer match, pings would leave the archive, and policies name the original hosts.
 _DISARMED = ("integrity", "ping")
 _DISARMED_HEADERS = ("content-security-policy", "content-security-policy-report-only")
-_REFRESH = re.compile(r"""(?is)(\s*+[\d.]++\s*+[;,\s]\s*+(?:url\s*+=\s*+)?)(["']?)(.+?)\2?\s*+$""")
+_REFRESH = re.compile(r"""(?is)(\s*+[\d.]++\s*+[;,\s]\s*+(?:url\s*+=\s*+)?)("[^"]+|'[^']+|.+)""")
 _CDATA = re.compile(r"(\s*<!\[CDATA\[)(.*)(\]\]>\s*)", re.DOTALL)
 _HEAD_END = re.compile(r"</head\s*>", re.IGNORECASE)
 _BASE = re.compile(r"<[bB][aA][sS][eE][\s/]")
@@ -116,7 +116,8 @@ class HtmlRewriter:
         tag = markup.parse_tag(piece)
         if not tag.closed:
             return piece  # browsers drop a tag that the document ends in
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for attribute in tag.attributes.values():
             if attribute.raw and (text := "".join(self._replacement(tag, attribute))):
                 parts += (piece[done : attribute.start], text)
@@ -162,9 +163,9 @@ class HtmlRewriter:
                 self._nesting -= 1
         if name in LAZY_ATTRIBUTES and tag.name in ("img", "source"):
             rewrite_srcset(value, self._linker)
-        elif name == "content" and tag.get("http-equiv") == "refresh":
-            if len(value) < _LONGEST_CACHED and (refresh := _REFRESH.match(value)):
-                return refresh[1] + self._linker(refresh[3], Role.REFRESH)
+        is_refresh = name == "content" and tag.get("http-equiv") == "refresh"
+        if is_refresh and (refresh := _REFRESH.match(value)):
+            return refresh[1] + self._linker(refresh[2].lstrip("\"'"), Role.REFRESH)
         return value
 
     def _content(self, tag: Tag, content: str) -> str:

@@ -47,6 +47,7 @@ _NAMING_FIELD = {
     "assignment_pattern": "left",
     "augmented_assignment_expression": "left",
     "for_in_statement": "left",
+    "object_assignment_pattern": "left",
     "pair_pattern": "value",
     "variable_declarator": "name",
 }
@@ -162,10 +163,12 @@ class _Script:
         self._linker = linker
         self._own_url = _literal(own_url)
         # (start, order among edits at that place, end, text)
-        self._edits: set[tuple[int, tuple[int, int], int, str]] = set()
+        self._edits: list[tuple[int, tuple[int, ...], int, str]] = []
+        self._wrapped: set[tuple[int, int, str]] = set()
 
     def result(self) -> str:
-        pieces, done = [], 0
+        pieces: list[bytes] = []
+        done = 0
         for start, _, end, text in sorted(self._edits):
             pieces += (self._code[done:start], text.encode())
             done = end
@@ -214,9 +217,7 @@ class _Script:
             return
         if _is_optional_chain(target) and not _field(access, "optional_chain"):
             # The call ends the chain's short circuit, so the next step must start a new one.
-            step = access.child(1)
-            while step and step.type == "comment":
-                step = step.next_sibling
+            step = next(child for child in access.children[1:] if child.type != "comment")
             self._wrap(step, "?" if access.type == "member_expression" else "?.", "")
         self._call("object", target, [*ancestors, target])
 
@@ -248,7 +249,7 @@ class _Script:
         elif (source := _field(holder, "source")) and source.type == "string":
             written = self._string(source)
             if (link := _specifier(written, self._linker, Role.SCRIPT)) != written:
-                self._edits.add((source.start_byte, (2, 0), source.end_byte, _literal(link)))
+                self._edits.append((source.start_byte, (2,), source.end_byte, _literal(link)))
 
     def _call(self, helper: str, node: Node, ancestors: list[Node], more: str = "") -> None:
         """Pass a node through a helper. After `new`, the helper's call needs parentheses."""
@@ -262,11 +263,15 @@ class _Script:
         if node is None or node.type == "spread_element" or node.is_missing:
             return
         start, end = node.byte_range
+        if (start, end, before) in self._wrapped:  # as for `{location, top} = window`
+            return
+        self._wrapped.add((start, end, before))
         if before.startswith("_") and start and self._code[start - 1] in _WORD_BYTES:
             before = " " + before  # as in `return(a).location`
-        # Closing comes before opening, and of two wrappers the wider is the outer.
-        self._edits.add((start, (1, -end), start, before))
-        self._edits.add((end, (0, -start), end, after))
+        # Closing comes before opening, and of two wrappers the wider, then the later, is outside.
+        serial = len(self._wrapped)
+        self._edits.append((start, (1, -end, -serial), start, before))
+        self._edits.append((end, (0, -start, serial), end, after))
 
     def _text(self, node: Node | None, most: int) -> bytes:
         if node is None:

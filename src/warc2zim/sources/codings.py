@@ -25,7 +25,11 @@ SUSPECT_RATIO = 200
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-DECOMPRESSION_ERRORS = (igzip_lib.IsalError, zstd.ZstdError, brotlicffi.error)
+DECOMPRESSION_ERRORS: tuple[type[Exception], ...] = (
+    igzip_lib.IsalError,
+    zstd.ZstdError,
+    brotlicffi.error,
+)
 
 _CHUNK_HEADER = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*)?\r?\n")
 _LONGEST_CHUNK_HEADER = 4096

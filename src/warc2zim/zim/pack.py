@@ -8,6 +8,7 @@ The layout is https://wiki.openzim.org/wiki/ZIM_file_format
 
 import hashlib
 import os
+import shutil
 import struct
 import tempfile
 from array import array
@@ -82,7 +83,7 @@ def pack(path: Path, level: int, threads: int, progress: Progress) -> None:
             clusters[number] = file.tell()
             if packed := job and job.result():
                 with packed:
-                    file.writelines(iter(lambda: packed.read(_STEP), b""))  # noqa: B023
+                    shutil.copyfileobj(packed, file)
             else:
                 file.writelines(_read(fd, start, end))
             progress("packing", end, tail)
@@ -118,7 +119,8 @@ def _read(fd: int, start: int, end: int) -> Iterator[bytes]:
 def _text_clusters(fd: int, header: _Header, entries: "array[int]") -> set[int]:
     listed = os.pread(fd, 4096, header.type_list).partition(b"\0\0")[0].decode().split("\0")
     compressible = [mime.is_compressible(media_type) for media_type in listed]
-    text, other = set(), set()
+    text: set[int] = set()
+    other: set[int] = set()
     window, start = b"", 0
     for offset in entries:
         if not 0 <= offset - start <= len(window) - _ITEM.size:
@@ -132,7 +134,7 @@ def _text_clusters(fd: int, header: _Header, entries: "array[int]") -> set[int]:
 
 def _compress(fd: int, start: int, end: int, level: int, scratch: Path) -> IO[bytes] | None:
     """Return a cluster compressed, or None if that does not pay."""
-    packed = tempfile.SpooledTemporaryFile(_STEP, dir=scratch)  # noqa: SIM115
+    packed = tempfile.SpooledTemporaryFile(_STEP, dir=str(scratch))  # noqa: SIM115
     packed.write(bytes([os.pread(fd, 1, start)[0] & _WIDE_OFFSETS | _ZSTD]))
     compressor = zstd.ZstdCompressor(level)
     compressor.set_pledged_input_size(end - start - 1)

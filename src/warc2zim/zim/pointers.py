@@ -70,6 +70,7 @@ def add_file_list(writer: Writer, catalog: Catalog, title: str) -> str:
         "max-width:60em;margin:2em auto;padding:0 1em}td{padding:.2em 1.5em .2em 0}"
         "a{overflow-wrap:anywhere}td+td{color:#555;white-space:nowrap}</style>"
     )
+    heading = f"<h1>{escape(title)}</h1><p>{units.counted(count, 'file')}"
     for number, path in enumerate(paths):
         rows = "".join(
             f'<tr><td><a href="{urls.relative_link(path, entry.path)}">{escape(entry.path)}</a>'
@@ -81,7 +82,7 @@ def add_file_list(writer: Writer, catalog: Catalog, title: str) -> str:
             for other, label in ((number - 1, "Previous"), (number + 1, "Next"))
             if 0 <= other < len(paths)
         )
-        body = f"<h1>{escape(title)}</h1><p>{units.counted(count, 'file')}<table>{rows}</table><p>{onward}"
+        body = f"{heading}<table>{rows}</table><p>{onward}"
         writer.add(path, mime.HTML, _page(title, head, body), title if number == 0 else "")
     return paths[0]
 

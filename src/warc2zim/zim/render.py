@@ -95,47 +95,57 @@ class Renderer:
         return Rewriter(Lookup(self.catalog, self.rules).cached, custom_css=self.custom_css)
 
     def _render(self, entry: Entry, batch: Batch) -> Stored | None:
-        size, media_type = entry.body.size, entry.type
-        use = self.uses.get(entry.path) if self.uses else None
-        if media_type in mime.PAGES and entry.filename:
+        if entry.type in mime.PAGES and entry.filename:
             return self._unchanged(entry)._replace(type=mime.BINARY)  # to be saved, not shown
-        if media_type in _MAY_BE_MISLABELLED and (
-            use or "?" in entry.url or media_type == mime.HTML
-        ):
-            start = self._start(entry)
-            if media_type == mime.HTML and (start.startswith("<") or "\0" in start):
-                pass
-            elif media_type == mime.HTML and self.uses is None:
-                return None
-            elif use or find_jsonp_call(start, entry.url):
-                media_type = use.type if use else mime.JS
+        use = self.uses.get(entry.path) if self.uses else None
+        media_type = self._type_in_use(entry, use)
+        if media_type is None:
+            return None
         if media_type in mime.REWRITTEN:
-            if size > LARGEST_DOCUMENT:
-                raise ValueError(f"it is larger than {LARGEST_DOCUMENT >> 20} MiB")
             return self._rewritten(entry, media_type, use.encoding if use else "", batch)
-        if self.shrink_images and media_type in images.SHRINKABLE and size <= images.LARGEST_IMAGE:
-            if smaller := images.shrink(self.catalog.read(entry.body)):
-                return Stored(entry.path, images.WEBP, smaller, xxhash.xxh3_128_digest(smaller))
+        if self.shrink_images and (smaller := self._shrunk(entry)):
+            return smaller
         stored = self._unchanged(entry)
-        if media_type == mime.TEXT and entry.status == 200 and size <= 4 * search.LONGEST_TEXT:
-            body = (
-                stored.content
-                if isinstance(stored.content, bytes)
-                else self.catalog.read(entry.body)
-            )
-            if len(body.split(maxsplit=_FEWEST_WORDS)) >= _FEWEST_WORDS and not mime.is_binary(
-                body
-            ):
-                text, encoding = self.charsets.decode(body, media_type, entry.charset)
-                stored = stored._replace(type=f"{mime.TEXT}; charset={encoding}")
-                return _searchable(stored, PageText("", one_line(text)), entry)
-        if media_type == mime.PDF and entry.status == 200 and size <= search.LARGEST_PDF:
+        if entry.status == 200 and media_type == mime.TEXT:
+            return self._with_plain_text(stored, entry)
+        if entry.status == 200 and media_type == mime.PDF and entry.body.size <= search.LARGEST_PDF:
             return _searchable(stored, search.pdf_text(self.catalog.read(entry.body)), entry)
         return stored
 
-    def _start(self, entry: Entry) -> str:
+    def _type_in_use(self, entry: Entry, use: Use | None) -> str | None:
+        """Browsers run a script under nearly any type. Return None if it is too early to tell."""
+        is_html = entry.type == mime.HTML
+        if entry.type not in _MAY_BE_MISLABELLED or not (is_html or use or "?" in entry.url):
+            return entry.type
         piece = next(filter(None, self.catalog.pieces(entry.body)), b"")
-        return piece[: mime.SNIFF_BYTES].decode("utf-8-sig", "replace").lstrip()
+        start = piece[: mime.SNIFF_BYTES].decode("utf-8-sig", "replace").lstrip()
+        if start.startswith("<") or "\0" in start:
+            return entry.type
+        if is_html and self.uses is None:
+            return None
+        if use:
+            return use.type
+        return mime.JS if find_jsonp_call(start, entry.url) else entry.type
+
+    def _shrunk(self, entry: Entry) -> Stored | None:
+        if entry.type not in images.SHRINKABLE or entry.body.size > images.LARGEST_IMAGE:
+            return None
+        smaller = images.shrink(self.catalog.read(entry.body))
+        if smaller is None:
+            return None
+        return Stored(entry.path, images.WEBP, smaller, xxhash.xxh3_128_digest(smaller))
+
+    def _with_plain_text(self, stored: Stored, entry: Entry) -> Stored:
+        if entry.body.size > 4 * search.LONGEST_TEXT:
+            return stored
+        body = stored.content
+        if not isinstance(body, bytes):
+            body = self.catalog.read(body)
+        if len(body.split(maxsplit=_FEWEST_WORDS)) < _FEWEST_WORDS or mime.is_binary(body):
+            return stored
+        text, encoding = self.charsets.decode(body, mime.TEXT, entry.charset)
+        stored = stored._replace(type=f"{mime.TEXT}; charset={encoding}")
+        return _searchable(stored, PageText("", one_line(text)), entry)
 
     def _unchanged(self, entry: Entry) -> Stored:
         body = entry.body
@@ -145,6 +155,8 @@ class Renderer:
         return Stored(entry.path, media_type, content, body.digest)
 
     def _rewritten(self, entry: Entry, media_type: str, inherited: str, batch: Batch) -> Stored:
+        if entry.body.size > LARGEST_DOCUMENT:
+            raise ValueError(f"it is larger than {LARGEST_DOCUMENT >> 20} MiB")
         body = self.catalog.read(entry.body)
         source, encoding = self.charsets.decode(body, media_type, entry.charset, inherited)
         text, references = self._rewriter.rewrite(

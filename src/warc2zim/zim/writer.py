@@ -17,9 +17,9 @@ _TYPE_LIST_BYTES = 1400
 _ALWAYS_LISTED = mime.REWRITTEN | mime.VAGUE | {mime.JSON, mime.PDF, "message/http"}
 
 
-class _Content(ContentProvider):
+class _Content(ContentProvider):  # type: ignore[misc]
     def __init__(self, size: int, pieces: Iterable[bytes]) -> None:
-        self.generator = None  # type: ignore[assignment]
+        self.generator = None
         self._size, self._pieces = size, pieces
 
     def get_size(self) -> int:
@@ -30,7 +30,7 @@ class _Content(ContentProvider):
         return (Blob(piece) for piece in self._pieces if piece)
 
 
-class _Words(IndexData):
+class _Words(IndexData):  # type: ignore[misc]
     def __init__(self, text: SearchText) -> None:
         self._text = text
 
@@ -50,7 +50,7 @@ class _Words(IndexData):
         return self._text.words
 
 
-class _Item(Item):
+class _Item(Item):  # type: ignore[misc]
     def __init__(
         self, path: str, media_type: str, content: _Content, title: str, text: SearchText | None
     ) -> None:
