@@ -14,7 +14,7 @@ from warc2zim.cli.crawl import main
 TYPES = {"css": "text/css", "js": "text/javascript", "png": "image/png", "txt": "text/plain"}
 TYPES |= {"xml": "application/xml", "json": "application/json", "woff2": "font/woff2"}
 NOT_FOUND = (404, {}, "not found")
-ROUTINE = ("/robots.txt", "/sitemap.xml")
+ROUTINE = ("/robots.txt", "/sitemap.xml", "/favicon.ico")
 
 
 class Handler(BaseHTTPRequestHandler):

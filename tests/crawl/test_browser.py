@@ -20,12 +20,14 @@ onhashchange = () => fetch(location.hash.slice(2) + ".txt", {});
 new IntersectionObserver(([low]) => low.isIntersecting && fetch("scrolled" + ".txt", {}))
   .observe(document.querySelector("img"));
 onkeydown = () => [import("./lazy.js"), "search/index.json", "nowhere.json"];
+const runtime = { p: "/", u: (id) => "chunk-" + id + "." + { 7: "a1" }[id] + ".js" };
+self.webpackChunkapp = { push: ([ids, modules, start]) => start(runtime) };
 """
 
 
 def test_records_what_a_page_loads_and_what_it_would(serve, crawl):
     plain = "low.png small.png big.png clip.png route1 tab.txt scrolled.txt lazy.js"
-    plain += " search/index.json from-worker from-frame"
+    plain += " search/index.json from-worker from-frame chunk-7.a1.js"
     site = serve({f"/{name}": f"/* {name} */" for name in plain.split()})
     script = {"Content-Type": "text/javascript"}
     site.routes |= {
@@ -57,7 +59,7 @@ def test_a_page_is_held_to_the_crawls_rules(serve, crawl, tmp_path):
         crawl(site.url, "--browser", "--exclude", "ad.png", "--cookies", tmp_path / "cookies") == 0
     )
     assert not inner.requests
-    assert set(site.paths) - {"/favicon.ico"} == {"/", "/hop", "/mine?id=7", "/next"}
+    assert set(site.paths) == {"/", "/hop", "/mine?id=7", "/next"}
     assert site.headers_of("/mine?id=7")["Cookie"] == "id=7"
     assert "led to a private address" in crawl.err
 

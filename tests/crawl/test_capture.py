@@ -27,12 +27,14 @@ def test_fetches_all_that_a_page_needs_from_any_host_outside_the_budget(serve, c
             "/a.css": '@import "b.css";',
             "/b.css": "@font-face { src: url(f.woff2) }",
             "/frame": "<img src=3.png>",
+            "/favicon.ico": (200, {"Content-Type": "image/x-icon"}, b"\0\0\1\0"),
         },
         default=(200, {"Content-Type": "application/octet-stream"}, b"\0"),
     )
     assert crawl(f"{site.url}/docs/", "--max-pages", 1, "--allow-private", "--no-sitemaps") == 0
     needed = "/1.png /2.png /3.png /a.css /app.json /b.css /docs/ /f.woff2 /frame /v.mp4"
     assert sorted(site.paths) == needed.split()
+    assert "/favicon.ico" in crawl.captured(site)
     assert other.paths == ["/lib.js", "/dep.js"]
     assert "a limit left 1 URL waiting" in crawl.err
 

@@ -119,7 +119,7 @@ def test_waits_between_requests(serve, crawl, links, clock, robots, least, most)
     site = serve({"/robots.txt": f"User-agent: *\n{robots}"})
     site.default = lambda _: starts.append(clock.now) or links(*"abc")
     pace = ("--delay", 2, "--random-delay", 1, "--concurrency", 1)
-    assert crawl(site.url, *pace, "--no-sitemaps") == 0
+    assert crawl(site.url, *pace, "--no-sitemaps", "--exclude", "favicon") == 0
     gaps = [round(after - before, 6) for before, after in pairwise(starts)]
     assert len(gaps) == 3 and least <= min(gaps) <= max(gaps) <= most
 
@@ -166,9 +166,10 @@ class Names(AbstractResolver):
         pass
 
 
-@pytest.mark.parametrize(
-    "address", ["127.0.0.1", "10.1.2.3", "169.254.7.7", "100.64.0.1", "0.0.0.0", "::1", "fd00::1", "::ffff:10.0.0.1", "64:ff9b::a00:1"]
-)  # fmt: skip
+PRIVATE = ["127.0.0.1", "10.1.2.3", "169.254.7.7", "100.64.0.1", "0.0.0.0", "::1", "fd00::1"]
+
+
+@pytest.mark.parametrize("address", [*PRIVATE, "::ffff:10.0.0.1", "64:ff9b::a00:1"])
 def test_the_guard_gives_private_addresses_to_seeds_only(address):
     guard = AddressGuard(Names({"seed": [address], "other": [address]}), {("seed", None)})
     assert asyncio.run(guard.resolve("seed", 443))[0]["host"] == address

@@ -91,6 +91,13 @@ def test_scope_follows_a_seed_that_redirects(serve, crawl, links):
     assert crawl.captured(site) == ["/docs", "/docs/", "/docs/a", "/faq"]
 
 
+def test_a_frame_that_redirects_does_not_widen_the_scope(serve, crawl):
+    refresh = '<meta http-equiv=refresh content="0;url=/shop/">'
+    site = serve({"/docs/": "<iframe src=/ad></iframe>", "/ad": refresh})
+    assert crawl(f"{site.url}/docs/") == 0
+    assert crawl.notes(site) == {"/shop/": "out of scope"}
+
+
 def test_budgets_count_pages_only(serve, crawl, links):
     routes = {"/": links("gone", "moved", *"abcdef"), "/moved": (301, {"Location": "a"}, "")}
     one, two = (serve(routes | {f"/{name}": name for name in "abcdef"}) for _ in "12")

@@ -67,7 +67,7 @@ async def _watch(archive: Archive, *, quiet: bool) -> int:
         loop.call_soon_threadsafe(crawl.cancel)
 
     previous = {one: signal.signal(one, interrupt) for one in (signal.SIGINT, signal.SIGTERM)}
-    # A log file gets a line now and then, where a terminal gets a moving one.
+    # A log file keeps every update, so it gets few.
     pause = 0.25 if sys.stderr.isatty() else 30
     layout = "{n:,} fetched{postfix} [{elapsed}, {rate_noinv_fmt}]"
     try:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from warc2zim import urls
 from warc2zim.crawl.collector import Collector
-from warc2zim.crawl.discovery import LinkFinder, note_empty_shell, reject_challenge
+from warc2zim.crawl.discovery import LinkFinder, guess_icon, note_empty_shell, reject_challenge
 from warc2zim.crawl.fetcher import Network
 from warc2zim.crawl.frontier import Budget, Order
 from warc2zim.crawl.guesses import guess_links
@@ -118,7 +118,7 @@ class Archive(ExitStack):
         collector.limit(plan.rule)
         collector.on_request(self._ask_for_changes)
         collector.on_error(lambda request, error: None)  # the report has them, from the log
-        reading = stage(reject_challenge) | LinkFinder()
+        reading = stage(reject_challenge) | LinkFinder() | guess_icon
         reading |= guess_links if plan.browser else note_empty_shell
         storing: Stage[Response, Response] = stage(self.recorder) | self._record_text
         collector.pipe(reading | self._keep_useful | storing, self._check_size)

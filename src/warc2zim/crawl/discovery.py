@@ -3,9 +3,9 @@
 import re
 
 from warc2zim import mime
-from warc2zim.crawl.messages import FetchError, Kind, Response
+from warc2zim.crawl.messages import FetchError, Kind, Link, Response
 from warc2zim.crawl.scanner import Scanner
-from warc2zim.crawl.scope import is_dated, leaves_calendar
+from warc2zim.crawl.scope import is_dated, leaves_calendar, origin
 from warc2zim.crawl.sitemaps import sitemap_links
 from warc2zim.pages.text import main_text
 
@@ -48,6 +48,13 @@ class LinkFinder:
             if len(kept) < len(response.links):
                 response.links, response.note = kept, CALENDAR
         return response
+
+
+def guess_icon(response: Response) -> Response:
+    """Queue the icon that browsers look for unasked, which a ZIM can show as its own."""
+    if response.request.depth == 0 and response.request.kind is Kind.PAGE and response.is_html:
+        response.links.append(Link(f"{origin(response.url)}/favicon.ico", Kind.GUESS))
+    return response
 
 
 def reject_challenge(response: Response) -> Response:
