@@ -21,7 +21,8 @@ from warc2zim.zim import render
 STALLING = """import os, sys, time
 from warc2zim.main import main
 from warc2zim.zim.render import Renderer
-Renderer.__call__ = lambda *_: (print(os.getpid(), file=sys.stderr, flush=True), time.sleep(999))
+told = open(os.dup(2), "w")
+Renderer.__call__ = lambda *_: (print(os.getpid(), file=told, flush=True), time.sleep(999))
 sys.exit(main(["in.warc", "-o", "old.zim", "--overwrite"]))"""
 
 

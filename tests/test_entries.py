@@ -97,7 +97,7 @@ def test_a_revisit_never_gets_a_body_with_another_digest(convert):
 def test_not_modified_keeps_the_earlier_body(convert):
     zim = convert([HOME, response("/a.txt", "a"), response("/a.txt", status=304, date=LATER)])
     assert (zim.text("site.test/a.txt"), zim.lost) == ("a", {})
-    assert "H/site.test/a.txt" not in zim
+    assert not any(entry.path.startswith("H/") for entry in zim.entries())
 
 
 def test_ranges_are_joined_in_any_order(convert):

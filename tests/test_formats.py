@@ -52,7 +52,7 @@ def test_a_cut_off_wacz_gives_what_it_has(convert):
 
 
 def test_zstd_with_a_dictionary(convert):
-    dictionary = zstd.train_dictionary([page(f"/{n}", "text" * n) for n in range(300)], 2000)
+    dictionary = zstd.train_dict([page(f"/{n}", "text" * n) for n in range(300)], 2000)
     packed = zstd.compress(dictionary.dict_content)
     lead = b"\x5d\x2a\x4d\x18" + len(packed).to_bytes(4, "little") + packed
     zim = convert(lead + b"".join(zstd.compress(one, zstd_dict=dictionary) for one in RECORDS))

@@ -6,7 +6,7 @@ disk. So it runs in a child, which can be ended at any moment without harm to th
 
 import dataclasses
 import os
-import shutil
+import sqlite3
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -22,7 +22,6 @@ from warc2zim.zim.publish import publish, scratch_beside
 Arguments = ParamSpec("Arguments")
 
 _PROGRESS_SECONDS = 0.1
-_FULL_DISK_BYTES = 1 << 16
 
 
 def _called_like(
@@ -58,11 +57,12 @@ def convert(options: Options) -> Report:
     plan = check(options)
 
     def work(pipe: Connection) -> None:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # libzim prints unasked
+        for stream in (1, 2):  # libzim prints unasked
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         pipe.send(build(plan, scratch, _Relay(pipe)))
 
     with scratch_beside(plan.output) as scratch:
-        built, report = _supervise(Child(work), options, scratch)
+        built, report = _supervise(Child(work), options)
         publish(built, plan.output, overwrite=options.overwrite)
     return dataclasses.replace(report, seconds=time.monotonic() - started)
 
@@ -80,21 +80,15 @@ class _Relay:
             self._pipe.send([stage, done, total])
 
 
-def _supervise(child: Child, options: Options, scratch: Path) -> tuple[Path, Report]:
-    def check_disk() -> None:
-        if shutil.disk_usage(scratch).free < _FULL_DISK_BYTES:
-            raise Warc2ZimError(f"no space left on the disk that holds {options.output}")
-
+def _supervise(child: Child, options: Options) -> tuple[Path, Report]:
     try:
         while True:
-            if not child.pipe.poll(1):
-                check_disk()
-                continue
             try:
                 message = child.receive()
-            except Exception:
-                check_disk()  # each library has its own way to say so
-                raise
+            except (OSError, RuntimeError, MemoryError, sqlite3.OperationalError) as error:
+                # Each library has its own way to say that the disk is full.
+                cause = str(error).strip().rpartition("\n")[2] or "out of memory"
+                raise Warc2ZimError(f"cannot write {options.output}: {cause}") from error
             if isinstance(message, tuple):
                 return message
             options.progress(*message)

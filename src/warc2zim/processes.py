@@ -14,7 +14,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import Connection, wait
-from typing import Any, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 from warc2zim.errors import Warc2ZimError
 
@@ -75,12 +75,19 @@ def _live(work: Callable[[Connection], None], pipe: Connection) -> None:
     # Ctrl+C reaches the whole process group. The top process alone decides what follows.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.excepthook = lambda failure: _exit(pipe, failure.exc_value)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         work(pipe)
     except Exception as error:
+        _exit(pipe, error)
+    _exit(pipe, None)
+
+
+def _exit(pipe: Connection, error: BaseException | None) -> NoReturn:
+    if error is not None:
         if not isinstance(error, Warc2ZimError):
-            error.add_note(traceback.format_exc())
+            error.add_note("".join(traceback.format_exception(error)))
         with contextlib.suppress(ConnectionError):
             pipe.send(error)
     os._exit(0)  # destructors have nothing to save, and libzim's can block

@@ -21,15 +21,16 @@ const ALLOWANCE = 48_000;
 const UNKNOWN = Symbol("the shard was not read");
 
 const { XMLHttpRequest } = self;
-const { open, send } = XMLHttpRequest.prototype;
+const { open, send, setRequestHeader } = XMLHttpRequest.prototype;
 const shards = new Map(settings.shards ? [] : [[0, JSON.parse(settings.inline)]]);
 let bytesRead = 0;
 
 /** Return the text at a URL of the reader, or null. */
-export function readNow(url) {
+export function readNow(url, range) {
   try {
     const request = new XMLHttpRequest();
     open.call(request, "GET", url, false);
+    if (range) setRequestHeader.call(request, "range", range);
     send.call(request);
     return request.status < 400 ? request.responseText : null;
   } catch {

@@ -10,6 +10,8 @@ import { scope } from "./scope.js";
 import { cut, entryPath, entryUrl, likelyUrl, normalize, resolve, utf8 } from "./urls.js";
 
 const WITHOUT_BODY = [204, 205, 304];
+// Asked for an H/ entry that does not exist, libzim answers with the body, which may be a film.
+const HEAD_RANGE = "bytes=0-65535";
 const isRead = (method) => method === "GET" || method === "HEAD";
 
 /** Work out where the answer to a request is. */
@@ -58,7 +60,7 @@ function patchFetch() {
     const range = headers.has("range") ? { range: headers.get("range") } : {};
     const [stored, headText] = await Promise.all([
       native(answer.source, { method: answer.method, headers: range, signal }),
-      answer.headSource && native(answer.headSource, { signal }).then((head) => head.text()),
+      answer.headSource && native(answer.headSource, { signal, headers: { range: HEAD_RANGE } }).then((head) => head.text()),
     ]);
     const response = await asRecorded(stored, headText);
     origins.set(response, answer);
@@ -124,7 +126,7 @@ function patchXhr() {
   const headOf = (xhr) => {
     const exchange = xhr.readyState > 1 && exchanges.get(xhr);
     if (!exchange?.answer?.headSource || getResponseHeader.call(xhr, "content-range")) return null;
-    if (exchange.head === undefined) exchange.head = parseHead(readNow(exchange.answer.headSource), typeOf(xhr));
+    if (exchange.head === undefined) exchange.head = parseHead(readNow(exchange.answer.headSource, HEAD_RANGE), typeOf(xhr));
     return exchange.head;
   };
   for (const name of ["status", "statusText"]) {

@@ -54,7 +54,7 @@ def test_content_that_resembles_junk_is_useful(path, title, text):
         '<title>Atlas</title><div id="root"></div><script src="app.js"></script>',
         "<title>Atlas</title><body><noscript>You need to enable JavaScript.</noscript>",
         '<title>Manual</title><frameset><frame src="a.html"></frameset>',
-        '<title>Plate 4</title><img src="4.png">',
+        '<img src="4.png">',
     ],
 )
 def test_content_that_is_not_text_is_abbreviated(source):

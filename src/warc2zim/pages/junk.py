@@ -24,8 +24,8 @@ _SCRIPT_SUFFIX = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cgi|cfm|do)$")
 
 
 def is_blank(page: PageText) -> bool:
-    """Tell whether a page has neither text nor a title that promises some content."""
-    return not page.text and (not page.title or _plain(page.title) in _set(phrases.UNTITLED))
+    """Tell whether a page shows nothing at all."""
+    return not page.text and not page.embeds
 
 
 def is_shell(page: PageText) -> bool:

@@ -2,8 +2,6 @@
 ignored. A phrase that could also head an article ("Register", "Cookies", "License") stays out.
 """
 
-UNTITLED = "untitled, untitled document, untitled page, document, blank, blank page, empty"
-
 ENABLE = "enable, requires, turn on, aktivier, activ, attiv, ative, habilit, включ, 有効, 启用"
 
 ERROR = """

@@ -16,6 +16,7 @@ _BLOCK_TAG = re.compile(
     re.IGNORECASE,
 )
 _UNSEEN = ("head", "script", "style", "template", "svg", "iframe", "select", "button")
+_EMBEDDING = ("img", "svg", "video", "audio", "frame", "iframe", "object", "embed", "script")
 _MENU_TAGS = ("nav", "footer", "aside", "noscript")
 _MENU_ROLES = ("navigation", "banner", "contentinfo", "search")
 _MENU_NAME = re.compile(
@@ -36,6 +37,8 @@ class PageText(NamedTuple):
     text: str
     headings: str = ""
     noindex: bool = False
+    embeds: bool = False
+    """Whether it holds pictures, frames or scripts, which may say what its text does not."""
 
     def with_rendered(self, rendered: str) -> "PageText":
         """Prefer what a browser showed, if scripts added much. That text includes the menus."""
@@ -55,6 +58,7 @@ def main_text(source: str) -> PageText:
         meta.get("name", "").lower() == "robots" and "noindex" in meta.get("content", "").lower()
         for meta in root.iterfind("head/meta")
     )
+    embeds = next(root.iter(*_EMBEDDING), None) is not None
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
     roles = _ROLES(root)
     mains = [*root.iter("main"), *(role.getparent() for role in roles if role == "main")]
@@ -73,7 +77,8 @@ def main_text(source: str) -> PageText:
     headings = [_text(heading) for heading in part.iter(*_HEADINGS)]
     # A page of nothing but menus is still a page that someone may look for.
     text = text or _tidy(everything)
-    return PageText(title or one_line(next(iter(headings), "")), text, " ".join(headings), noindex)
+    title = title or one_line(next(iter(headings), ""))
+    return PageText(title, text, " ".join(headings), noindex, embeds)
 
 
 def _named_menus(root: etree._Element, page_length: int) -> Iterator[etree._Element]:

@@ -18,7 +18,7 @@ from warc2zim.report import Loss
 from warc2zim.sources import codings, stream
 from warc2zim.sources.codings import DamageError, zstd
 from warc2zim.sources.har import copy_har
-from warc2zim.sources.records import RECORD_START, Stretch, read_stretch
+from warc2zim.sources.records import RECORD_START, SolidCompressionError, read_stretch
 from warc2zim.sources.stream import Archive, Position, Source, Stream
 
 _ZSTD_DICTIONARY = b"\x5d\x2a\x4d\x18"  # https://iipc.github.io/warc-specifications/ (warc-zstd)
@@ -162,14 +162,19 @@ def _recognise(source: Source) -> Source:
 
 
 def _recognise_damaged(source: Source) -> Source:
-    """Accept a file whose start is unreadable if a whole record follows soon after."""
-    if _ARCHIVE_NAME.search(source.name):
+    """Accept a file whose start is unreadable if whole records follow soon after."""
+
+    def records_in(candidate: Source) -> int:
         stop = min(source.end, source.start + _LOOK_AHEAD)
-        for magic in dict.fromkeys((source.magic, codings.GZIP_MAGIC, codings.ZSTD_MAGIC)):
-            archive = Archive(source._replace(magic=magic))
-            stretch: Stretch[bool] = read_stretch(
-                archive, Position(source.start), stop, bool, search=True
-            )
-            if stretch.found:
-                return archive.source
+        try:
+            start = Position(source.start)
+            return len(read_stretch(Archive(candidate), start, stop, bool, search=True).found)
+        except SolidCompressionError:
+            return 1
+
+    if _ARCHIVE_NAME.search(source.name):
+        magics = (codings.GZIP_MAGIC, codings.ZSTD_MAGIC, b"")
+        best = max((source._replace(magic=magic) for magic in magics), key=records_in)
+        if records_in(best):
+            return best
     raise InputError(f"{source.name}: not a WARC, ARC, WACZ or HAR file")

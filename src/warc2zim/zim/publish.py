@@ -57,7 +57,7 @@ def _lock(descriptor: int, output: Path) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError as error:
         if error.errno == errno.EWOULDBLOCK:  # other errors: the file system has no locks
-            raise UsageError(f"another conversion is writing {output}") from error
+            raise UsageError(f"another run is writing {output}") from error
 
 
 def publish(built: Path, output: Path, *, overwrite: bool) -> None:

@@ -1,5 +1,6 @@
 """The one place that drives libzim's Creator."""
 
+import threading
 from collections.abc import Callable, Generator, Iterable, Mapping
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from warc2zim.zim.search import SearchText
 CLUSTER_BYTES = 4 << 20
 """Larger clusters compress better, but a reader must decompress one to reach any page in it."""
 
+_WATCH_SECONDS = 2
 _TYPE_LIST_BYTES = 1400
 """libzim has 2 kB for the list of media types. The rest is kept for the types that matter."""
 _ALWAYS_LISTED = mime.REWRITTEN | mime.VAGUE | {mime.JSON, mime.PDF, "message/http"}
@@ -91,6 +93,20 @@ class Writer:
             .config_nbworkers(threads)
             .__enter__()
         )
+        self._finished = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        """If libzim's own thread fails to write, a call that waits for it never returns.
+
+        Adding an item raises that failure first, and an empty Item is never added.
+        """
+        while not self._finished.wait(_WATCH_SECONDS):
+            try:
+                self._creator.add_item(Item())
+            except RuntimeError as error:
+                if str(error).startswith("Asynchronous error"):
+                    raise
 
     def add(
         self,
@@ -131,6 +147,7 @@ class Writer:
         for name, value in metadata.items():
             self._creator.add_metadata(name, value)
         self._creator.__exit__(None, None, None)
+        self._finished.set()
 
     def _listed(self, media_type: str) -> str:
         if media_type in self._types:
