@@ -6,7 +6,16 @@
 import { ERROR, find, PAGE, REDIRECT } from "./index.js";
 import { markerOf } from "./originals.js";
 import { prefix, RUNTIME } from "./scope.js";
-import { cut, entryPath, entryUrl, likelyUrl, normalize, parseUrl, quote, resolve } from "./urls.js";
+import {
+  cut,
+  entryPath,
+  entryUrl,
+  likelyUrl,
+  normalize,
+  parseUrl,
+  quote,
+  resolve,
+} from "./urls.js";
 
 const CARRIED = "?__wz=";
 const nativeGetAttribute = self.Element.prototype.getAttribute;
@@ -33,7 +42,8 @@ export function originalUrl(real) {
   if (typeof real !== "string" || !real.startsWith(prefix)) return real;
   const [address, fragment] = cut(real, "#");
   const [entry, query] = cut(address, "?");
-  const own = entry === loaded.entry ? loaded.url : likelyUrl(pathOf(entry), cut(loaded.url, "//")[0]);
+  const own =
+    entry === loaded.entry ? loaded.url : likelyUrl(pathOf(entry), cut(loaded.url, "//")[0]);
   if (!query.startsWith(CARRIED)) return (query ? cut(own, "?")[0] + query : own) + fragment;
   // Only a path is carried, so no link can make a page believe that it is on another site.
   const path = new URLSearchParams(query).get("__wz");
@@ -46,12 +56,16 @@ export function pageUrl() {
 }
 
 /** Tell whether the links that the converter wrote were meant for another address than this. */
-export const hasMoved = () => cut(pageUrl(), "#")[0] !== loaded.url && location.href.startsWith(prefix);
+export const hasMoved = () =>
+  cut(pageUrl(), "#")[0] !== loaded.url && location.href.startsWith(prefix);
 
 export function baseUrl(owner = document) {
   const url = pageUrl().startsWith("http") ? cut(pageUrl(), "#")[0] : loaded.url;
-  const base = owner.head?.getElementsByTagName("base")[0] ?? (owner === document && loaded.bodyBase);
-  const href = base && (nativeGetAttribute.call(base, markerOf("href")) ?? nativeGetAttribute.call(base, "href"));
+  const base =
+    owner.head?.getElementsByTagName("base")[0] ?? (owner === document && loaded.bodyBase);
+  const href =
+    base &&
+    (nativeGetAttribute.call(base, markerOf("href")) ?? nativeGetAttribute.call(base, "href"));
   return (href && parseUrl(href, url)?.href) || url;
 }
 
@@ -61,10 +75,14 @@ export function historyUrl(url) {
   if (address === cut(pageUrl(), "#")[0]) return cut(location.href, "#")[0] + fragment;
   const target = find(normalize(url), { insist: true });
   const [bare, query] = cut(address, "?");
-  const hasPage = (target?.traits & (PAGE | ERROR | REDIRECT)) === PAGE && target.path.startsWith(entryPath(bare));
+  const hasPage =
+    (target?.traits & (PAGE | ERROR | REDIRECT)) === PAGE &&
+    target.path.startsWith(entryPath(bare));
   const entry = hasPage ? entryUrl(target.path) : loaded.entry;
   const carried = entry + CARRIED + quote(address.split("/").slice(3).join("/"));
-  return ([entry, entry + query].find((real) => originalUrl(real) === address) ?? carried) + fragment;
+  return (
+    ([entry, entry + query].find((real) => originalUrl(real) === address) ?? carried) + fragment
+  );
 }
 
 export const notArchivedUrl = (url) => `${prefix}${RUNTIME}missing.html?${quote(url)}`;

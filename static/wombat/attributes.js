@@ -12,7 +12,18 @@ import { parseUrl } from "./urls.js";
 
 const { getAttribute, setAttribute, removeAttribute } = self.Element.prototype;
 const DISARMED = ["integrity", "ping"];
-const URL_PARTS = ["protocol", "username", "password", "host", "hostname", "port", "pathname", "search", "hash", "origin"];
+const URL_PARTS = [
+  "protocol",
+  "username",
+  "password",
+  "host",
+  "hostname",
+  "port",
+  "pathname",
+  "search",
+  "hash",
+  "origin",
+];
 
 export const URL_NAMES = new Set(Object.values(settings.attributes).flatMap(Object.keys));
 const NAMES = new Set([...URL_NAMES, ...DISARMED, "style", "srcdoc", "http-equiv", "content"]);
@@ -49,10 +60,13 @@ export function rewriteAttribute(tag, name, value, other, { base, insist = false
   if (name.startsWith("on")) return rewriteCode(value);
   if (name === "srcdoc") return tag === "iframe" ? scope.rewriteDocument(value) : value;
   if (name === "content" && /^refresh$/i.test(pragma)) {
-    return value.replace(/^([\d.\s]+[;,]\s*(?:url\s*=\s*)?)["']?([^"']+)["']?/i, (_, delay, url) => {
-      const link = follow(url, baseUrl(), { insist: true });
-      return delay + (link.live ? notArchivedUrl(link.href) : link.href);
-    });
+    return value.replace(
+      /^([\d.\s]+[;,]\s*(?:url\s*=\s*)?)["']?([^"']+)["']?/i,
+      (_, delay, url) => {
+        const link = follow(url, baseUrl(), { insist: true });
+        return delay + (link.live ? notArchivedUrl(link.href) : link.href);
+      },
+    );
   }
   const role = roleOf(tag, name, other);
   if (!role) return value;
@@ -70,7 +84,10 @@ export function readAttribute(element, name) {
 
 export function writeAttribute(element, name, value, { insist, write } = {}) {
   const other = (sibling) => getAttribute.call(element, sibling);
-  const options = { base: element.ownerDocument === document ? undefined : baseUrl(element.ownerDocument), insist };
+  const options = {
+    base: element.ownerDocument === document ? undefined : baseUrl(element.ownerDocument),
+    insist,
+  };
   const tag = element.localName.toLowerCase();
   const real = element._no_rewrite ? value : rewriteAttribute(tag, name, value, other, options);
   if (real === value || name === "style") removeAttribute.call(element, markerOf(name));
@@ -85,10 +102,13 @@ export function reflect(prototype, property, isUrl = true) {
   const name = property.toLowerCase();
   const get = (element, read) => {
     const value = element._no_rewrite ? null : readAttribute(element, name);
-    if (value === null || (!value && name.endsWith("action"))) return element._no_rewrite ? read() : originalUrl(read());
+    if (value === null || (!value && name.endsWith("action")))
+      return element._no_rewrite ? read() : originalUrl(read());
     return (isUrl && originalUrl(parseUrl(value, baseUrl(element.ownerDocument))?.href)) || value;
   };
-  patchProperty(prototype, property, get, (element, value) => writeAttribute(element, name, String(value)));
+  patchProperty(prototype, property, get, (element, value) =>
+    writeAttribute(element, name, String(value)),
+  );
 }
 
 /** The same for links, which also offer each part of their URL. */
@@ -106,9 +126,14 @@ export function reflectLink(prototype) {
 
 /** Make `[href="/a"]` look at the original. */
 function rewriteSelector(selector) {
-  if (typeof selector !== "string" || !/\[\s*(href|src|action)\s*[~|^$*]?=/.test(selector)) return selector;
-  const test = /\[\s*(href|src|action)\s*([~|^$*]?=(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\]\\"']|\\.)*)\]/g;
-  return selector.replace(test, (whole, name, rest) => `:is([${markerOf(name)}${rest}],${whole}:not([${markerOf(name)}]))`);
+  if (typeof selector !== "string" || !/\[\s*(href|src|action)\s*[~|^$*]?=/.test(selector))
+    return selector;
+  const test =
+    /\[\s*(href|src|action)\s*([~|^$*]?=(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\]\\"']|\\.)*)\]/g;
+  return selector.replace(
+    test,
+    (whole, name, rest) => `:is([${markerOf(name)}${rest}],${whole}:not([${markerOf(name)}]))`,
+  );
 }
 
 export function installAttributes() {
@@ -121,7 +146,9 @@ export function installAttributes() {
     },
     setAttribute(name, value) {
       if (!mayRewrite(key(name))) return setAttribute.call(this, name, value);
-      return writeAttribute(this, key(name), String(value), { write: (real) => setAttribute.call(this, name, real) });
+      return writeAttribute(this, key(name), String(value), {
+        write: (real) => setAttribute.call(this, name, real),
+      });
     },
   });
   patchMethod(prototype, "removeAttribute", (native, element, [name]) => {
@@ -130,22 +157,28 @@ export function installAttributes() {
   });
   patchMethod(prototype, "setAttributeNS", (native, element, [space, name, value]) => {
     const write = (real) => native.call(element, space, name, real);
-    return mayRewrite(key(name)) ? writeAttribute(element, key(name), String(value), { write }) : write(value);
+    return mayRewrite(key(name))
+      ? writeAttribute(element, key(name), String(value), { write })
+      : write(value);
   });
   const isOurs = (attribute) => attribute.ownerElement && mayRewrite(attribute.name);
   patchProperty(
     Attr.prototype,
     "value",
-    (attribute, read) => (isOurs(attribute) ? readAttribute(attribute.ownerElement, attribute.name) : read()),
+    (attribute, read) =>
+      isOurs(attribute) ? readAttribute(attribute.ownerElement, attribute.name) : read(),
     (attribute, value, write) =>
-      isOurs(attribute) ? writeAttribute(attribute.ownerElement, attribute.name, String(value), { write }) : write(value),
+      isOurs(attribute)
+        ? writeAttribute(attribute.ownerElement, attribute.name, String(value), { write })
+        : write(value),
   );
   for (const owner of [Document, Element, DocumentFragment]) {
     for (const name of ["querySelector", "querySelectorAll", "matches", "closest"]) {
       patchArgument(owner.prototype, name, rewriteSelector);
     }
   }
-  for (const owner of [HTMLScriptElement, HTMLLinkElement]) reflect(owner.prototype, "integrity", false);
+  for (const owner of [HTMLScriptElement, HTMLLinkElement])
+    reflect(owner.prototype, "integrity", false);
   for (const owner of [HTMLButtonElement, HTMLInputElement]) reflect(owner.prototype, "formAction");
   reflect(HTMLLinkElement.prototype, "imageSrcset", false);
   reflect(HTMLIFrameElement.prototype, "srcdoc", false);

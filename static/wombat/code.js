@@ -37,7 +37,8 @@ function* lex(code) {
     let text = take(TOKEN);
     let endsExpression = /^[\w$#"'\]\u0080-\uffff]|^\+\+|^--/.test(text);
     if (OPERATOR_WORD.test(text) && !isDot(previous.text)) endsExpression = false;
-    if (text === "(" || text === "{") open.push(CONTROL_WORD.test(previous.text) ? "control" : text);
+    if (text === "(" || text === "{")
+      open.push(CONTROL_WORD.test(previous.text) ? "control" : text);
     const closed = text === ")" || text === "}" ? open.pop() : null;
     if (text === ")") endsExpression = closed !== "control";
     if (text === "`" || closed === "${") {
@@ -76,7 +77,9 @@ export function rewriteCode(code) {
       if (before === "?.") chain = null; // a wrapper would end the short circuit
     } else if (NAME.test(text)) {
       chain = /^(?:super|import)$/.test(text) || before === "new" ? null : index;
-      const isRead = AFTER_A_READ.test(after) || (BEFORE_A_READ.test(before) && !/^=>?$|^\+\+|^--|^[-+]$/.test(after));
+      const isRead =
+        AFTER_A_READ.test(after) ||
+        (BEFORE_A_READ.test(before) && !/^=>?$|^\+\+|^--|^[-+]$/.test(after));
       if (guarded && isRead && chain !== null) output[index] = `__wz.value(${text})`;
       if (text === "location" && after === "=" && assignsGlobal && /^[;{})]$/.test(before)) {
         output[index] = "__wz.value(location).href";

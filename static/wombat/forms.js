@@ -12,7 +12,8 @@ const nativeOpen = self.open;
 
 /** Return false if the form is one for the browser to submit. */
 function submit(form, submitter) {
-  const setting = (name) => (submitter && readAttribute(submitter, `form${name}`)) || readAttribute(form, name) || "";
+  const setting = (name) =>
+    (submitter && readAttribute(submitter, `form${name}`)) || readAttribute(form, name) || "";
   const method = setting("method").toUpperCase();
   const action = resolve(setting("action") || pageUrl(), baseUrl());
   if (!action || method === "DIALOG" || belongsToReader(form, "action")) return false;
@@ -20,7 +21,9 @@ function submit(form, submitter) {
   const real =
     method === "POST"
       ? destination(action, { method, fields: bodyFields(normalize(action), "", fields) })
-      : destination(Object.assign(new URL(action), { search: new URLSearchParams(fields) }), { method: undefined });
+      : destination(Object.assign(new URL(action), { search: new URLSearchParams(fields) }), {
+          method: undefined,
+        });
   nativeOpen.call(self, real, targetName(setting("target")) || "_self");
   return true;
 }
@@ -28,8 +31,10 @@ function submit(form, submitter) {
 /** Act after the page's own listeners, at whichever node the event stops. */
 function onSubmit(event) {
   const finish = (seen) => {
-    const isLast = seen === event && (event.cancelBubble || event.currentTarget === event.composedPath().at(-1));
-    if (isLast && !event.defaultPrevented && submit(event.target, event.submitter)) event.preventDefault();
+    const isLast =
+      seen === event && (event.cancelBubble || event.currentTarget === event.composedPath().at(-1));
+    if (isLast && !event.defaultPrevented && submit(event.target, event.submitter))
+      event.preventDefault();
   };
   if (!event.isTrusted) return;
   for (const node of event.composedPath()) node.addEventListener("submit", finish, { once: true });
@@ -40,7 +45,11 @@ export function watchForms() {
 }
 
 export function installForms() {
-  patchMethod(HTMLFormElement.prototype, "submit", (native, form) => void (submit(form) || native.call(form)));
+  patchMethod(
+    HTMLFormElement.prototype,
+    "submit",
+    (native, form) => void (submit(form) || native.call(form)),
+  );
   // Submit events stay inside a shadow tree.
   patchMethod(Element.prototype, "attachShadow", (native, element, args) => {
     const root = native.apply(element, args);

@@ -33,7 +33,11 @@ export function prepareFrame(frame, source) {
   if (!frame || isOurs(frame) || (source && !/^(about|javascript):/.test(source))) return;
   try {
     if (frame.location.href !== "about:blank") return;
-    frame.eval(`(${boot})`)(settings, { prefix, url: baseUrl(), Wombat: inherited?.Wombat ?? self._WBWombat });
+    frame.eval(`(${boot})`)(settings, {
+      prefix,
+      url: baseUrl(),
+      Wombat: inherited?.Wombat ?? self._WBWombat,
+    });
   } catch {
     // A sandboxed frame can run nothing, and so needs nothing.
   }

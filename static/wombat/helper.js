@@ -22,7 +22,8 @@ function value(original) {
 
 /** All frames really have one origin, so a message addressed to the original one would be lost. */
 function postTo(target, message, options, ...rest) {
-  const addressed = typeof options === "string" ? "*" : options?.targetOrigin && { ...options, targetOrigin: "*" };
+  const addressed =
+    typeof options === "string" ? "*" : options?.targetOrigin && { ...options, targetOrigin: "*" };
   return target.postMessage(message, addressed || options || "/", ...rest);
 }
 
@@ -58,7 +59,9 @@ function callback(recorded) {
   const steps = name.split(".");
   const last = steps.pop();
   // Indirect eval also finds names declared with `let` or `const`. The pattern admits only names.
-  const owner = steps.length ? steps.slice(1).reduce((one, key) => one[key], (0, eval)(steps[0])) : null;
+  const owner = steps.length
+    ? steps.slice(1).reduce((one, key) => one[key], (0, eval)(steps[0]))
+    : null;
   return owner ? owner[last].bind(owner) : (0, eval)(last);
 }
 
@@ -67,7 +70,8 @@ function meta(original, url) {
     const { resolve } = original;
     Object.defineProperty(original, STAND_IN, {});
     original.url = url ?? scope.base();
-    original.resolve = (name) => (moduleUrl(name, url) === name ? resolve(name) : new URL(name, original.url).href);
+    original.resolve = (name) =>
+      moduleUrl(name, url) === name ? resolve(name) : new URL(name, original.url).href;
   }
   return original;
 }
@@ -85,5 +89,8 @@ export function installHelper(more) {
     ...more,
   };
   Object.defineProperty(self, "__wz", { value: helper });
-  patchConstructor("Function", (...args) => [...args.slice(0, -1), ...args.slice(-1).map(rewriteCode)]);
+  patchConstructor("Function", (...args) => [
+    ...args.slice(0, -1),
+    ...args.slice(-1).map(rewriteCode),
+  ]);
 }

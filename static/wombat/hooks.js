@@ -52,13 +52,16 @@ const OVERRIDES = {
   rewriteHTMLAssign(element, write, value) {
     const tag = element.localName;
     if (element._no_rewrite || /^(template|textarea|title)$/.test(tag)) write.call(element, value);
-    else if (tag === "script" && !element.isConnected) write.call(element, value); // rewritten when inserted
-    else if (tag === "script" || tag === "style") write.call(element, rewriteContent(tag, element.type, value));
+    else if (tag === "script" && !element.isConnected)
+      write.call(element, value); // rewritten when inserted
+    else if (tag === "script" || tag === "style")
+      write.call(element, rewriteContent(tag, element.type, value));
     else write.call(element, rewriteMarkup(value));
   },
 
   rewriteParentNodeFn(parent, native, args) {
-    const rewrite = (node) => (typeof node === "string" ? rewriteContent(parent.localName, "text", node) : node);
+    const rewrite = (node) =>
+      typeof node === "string" ? rewriteContent(parent.localName, "text", node) : node;
     return native.apply(parent, this.rewriteElementsInArguments([...args].map(rewrite)));
   },
 
@@ -79,7 +82,11 @@ function makeWombat() {
   const Wombat = inherited?.Wombat ?? self._WBWombat;
   // wombat binds the methods that it finds on an instance's own prototype, and no inherited ones.
   function Configured() {}
-  Configured.prototype = Object.assign(Object.create(Wombat.prototype), Wombat.prototype, OVERRIDES);
+  Configured.prototype = Object.assign(
+    Object.create(Wombat.prototype),
+    Wombat.prototype,
+    OVERRIDES,
+  );
   const info = {
     prefix,
     wombat_scheme: "archive",
@@ -95,6 +102,12 @@ function makeWombat() {
 
 export function installWombat() {
   const wombat = makeWombat();
+  const adoptArguments = (native, receiver, nodes) =>
+    native.apply(receiver, wombat.rewriteElementsInArguments(nodes));
+  // Frameworks insert beside a comment or an empty text, where wombat looks only for CSS.
+  for (const name of ["before", "after", "replaceWith"]) {
+    patchMethod(CharacterData.prototype, name, adoptArguments);
+  }
   const { getRootNode } = Node.prototype;
   wombat.initDomOverride();
   Node.prototype.getRootNode = getRootNode; // wombat's drops the options
@@ -133,9 +146,15 @@ export function installWombat() {
   patchArgument(Range.prototype, "createContextualFragment", rewriteMarkup);
   for (const { prototype } of [Element, ShadowRoot]) {
     patchArgument(prototype, "setHTMLUnsafe", rewriteMarkup);
-    patchMethod(prototype, "replaceChildren", (native, parent, nodes) =>
-      native.apply(parent, wombat.rewriteElementsInArguments(nodes)),
-    );
+    patchMethod(prototype, "replaceChildren", adoptArguments);
   }
-  patchArgument(Range.prototype, "insertNode", (node) => wombat.rewriteElementsInArguments([node])[0]);
+  patchMethod(Range.prototype, "insertNode", adoptArguments);
+  // An imported image starts to load at once, inserted or not.
+  for (const name of ["importNode", "adoptNode"]) {
+    patchMethod(Document.prototype, name, (native, owner, args) => {
+      const node = native.apply(owner, args);
+      if (owner === document) adopt(node);
+      return node;
+    });
+  }
 }

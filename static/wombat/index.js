@@ -41,7 +41,8 @@ export function readNow(url, range) {
 function named(key, insist) {
   const number = settings.shards && crc32(utf8(key)) % settings.shards;
   if (!shards.has(number)) {
-    const text = (insist || bytesRead < ALLOWANCE) && readNow(`${prefix}${RUNTIME}index/${number}.json`);
+    const text =
+      (insist || bytesRead < ALLOWANCE) && readNow(`${prefix}${RUNTIME}index/${number}.json`);
     if (text === null) bytesRead = ALLOWANCE; // this reader cannot answer, so stop asking
     if (!text) throw UNKNOWN;
     bytesRead += utf8(text).length;

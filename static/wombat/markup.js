@@ -1,7 +1,14 @@
 // Markup and nodes that a script puts into the page.
 
 import { baseUrl } from "./address.js";
-import { mayRewrite, rawAttribute, readAttribute, rewriteAttribute, URL_NAMES, writeAttribute } from "./attributes.js";
+import {
+  mayRewrite,
+  rawAttribute,
+  readAttribute,
+  rewriteAttribute,
+  URL_NAMES,
+  writeAttribute,
+} from "./attributes.js";
 import { rewriteCode } from "./code.js";
 import { rewriteCss } from "./css.js";
 import { ATTRIBUTE, mapTags, markerOf, restoreHtml } from "./originals.js";
@@ -13,7 +20,10 @@ const WORTH_A_LOOK = [...URL_NAMES, "integrity", "srcdoc", "http-equiv", "onclic
   .concat('[style*="("]', "script", "style")
   .join();
 const { matches } = self.Element.prototype;
-const searches = { 1: self.Element.prototype.querySelectorAll, 11: self.DocumentFragment.prototype.querySelectorAll };
+const searches = {
+  1: self.Element.prototype.querySelectorAll,
+  11: self.DocumentFragment.prototype.querySelectorAll,
+};
 const finished = new WeakSet();
 
 const quoteAttribute = (value) => `"${value.replace(/&/g, "&amp;").replace(/"/g, "&quot;")}"`;
@@ -49,7 +59,9 @@ export function rewriteMarkup(html) {
   if (!html) return html;
   return mapTags(restoreHtml(String(html)), (tag, attributes, content) => {
     const other = (wanted) => {
-      const found = [...attributes.matchAll(ATTRIBUTE)].find((one) => one[1].toLowerCase() === wanted);
+      const found = [...attributes.matchAll(ATTRIBUTE)].find(
+        (one) => one[1].toLowerCase() === wanted,
+      );
       return found ? unquoteAttribute(found[2] ?? "") : null;
     };
     const rewritten = attributes.replace(ATTRIBUTE, (whole, written, raw) => {

@@ -1,6 +1,14 @@
 // location, history and clicks on links.
 
-import { baseUrl, follow, hasMoved, historyUrl, notArchivedUrl, originalUrl, pageUrl } from "./address.js";
+import {
+  baseUrl,
+  follow,
+  hasMoved,
+  historyUrl,
+  notArchivedUrl,
+  originalUrl,
+  pageUrl,
+} from "./address.js";
 import { rawAttribute, readAttribute, writeAttribute } from "./attributes.js";
 import { targetName } from "./frames.js";
 import { STAND_IN } from "./helper.js";
@@ -8,14 +16,27 @@ import { markerOf } from "./originals.js";
 import { patchMethod, patchProperty } from "./patch.js";
 import { cut } from "./urls.js";
 
-const LOCATION_PARTS = ["href", "protocol", "host", "hostname", "port", "pathname", "search", "hash"];
+const LOCATION_PARTS = [
+  "href",
+  "protocol",
+  "host",
+  "hostname",
+  "port",
+  "pathname",
+  "search",
+  "hash",
+];
 
 /** Return where to send a window. Only a visitor's own action may lead to the live web. */
 export function destination(written, request = {}) {
   const link = follow(String(written), baseUrl(), { ...request, insist: true });
-  const mayLeave = self === self.top && navigator.userActivation?.isActive && !("method" in request);
+  const mayLeave =
+    self === self.top && navigator.userActivation?.isActive && !("method" in request);
   if (link.filename) {
-    Object.assign(document.createElement("a"), { href: link.href, download: link.filename }).click();
+    Object.assign(document.createElement("a"), {
+      href: link.href,
+      download: link.filename,
+    }).click();
     return "javascript:void 0";
   }
   return link.live && !mayLeave ? notArchivedUrl(link.href) : link.href;
@@ -65,23 +86,36 @@ function settleLink(event) {
 /** Do what must be done again for each new document of a window. */
 export function watchNavigation() {
   if (!location[STAND_IN]) Object.defineProperty(location, STAND_IN, { value: makeStandIn() });
-  for (const type of ["pointerdown", "click", "contextmenu"]) self.addEventListener(type, settleLink, true);
+  for (const type of ["pointerdown", "click", "contextmenu"])
+    self.addEventListener(type, settleLink, true);
 }
 
 export function installNavigation() {
   for (const name of ["pushState", "replaceState"]) {
     patchMethod(History.prototype, name, (native, history, [state, title, written]) => {
-      const url = written || written === 0 ? new URL(originalUrl(String(written)), baseUrl()) : null;
+      const url =
+        written || written === 0 ? new URL(originalUrl(String(written)), baseUrl()) : null;
       if (url && url.origin !== self.origin) {
         throw new DOMException(`${url} is not on ${self.origin}`, "SecurityError");
       }
       native.call(history, state, title, url && historyUrl(url.href));
     });
   }
-  patchProperty(self, "origin", () => new URL(pageUrl().startsWith("http") ? pageUrl() : baseUrl()).origin);
+  patchProperty(
+    self,
+    "origin",
+    () => new URL(pageUrl().startsWith("http") ? pageUrl() : baseUrl()).origin,
+  );
   patchProperty(Node.prototype, "baseURI", (node) => baseUrl(node.ownerDocument ?? node));
-  patchProperty(Document.prototype, "domain", () => new URL(self.origin).hostname, () => {});
-  patchProperty(Document.prototype, "referrer", (_, read) => (originalUrl(read()) === read() ? "" : cut(originalUrl(read()), "#")[0]));
+  patchProperty(
+    Document.prototype,
+    "domain",
+    () => new URL(self.origin).hostname,
+    () => {},
+  );
+  patchProperty(Document.prototype, "referrer", (_, read) =>
+    originalUrl(read()) === read() ? "" : cut(originalUrl(read()), "#")[0],
+  );
   // It would report the reader's URLs, and routers do without it where it is missing.
   delete self.navigation;
 }

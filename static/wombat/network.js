@@ -55,19 +55,28 @@ function patchFetch() {
     if (!live) return native(request);
     const type = headers.get("content-type") ?? "";
     const isForm = !isRead(method) && /^multipart\/form-data/i.test(type);
-    const body = isForm ? formFields(await request.formData()) : new Uint8Array(await request.arrayBuffer());
+    const body = isForm
+      ? formFields(await request.formData())
+      : new Uint8Array(await request.arrayBuffer());
     const answer = plan(live, method.toUpperCase(), type, body);
     const range = headers.has("range") ? { range: headers.get("range") } : {};
     const [stored, headText] = await Promise.all([
       native(answer.source, { method: answer.method, headers: range, signal }),
-      answer.headSource && native(answer.headSource, { signal, headers: { range: HEAD_RANGE } }).then((head) => head.text()),
+      answer.headSource &&
+        native(answer.headSource, { signal, headers: { range: HEAD_RANGE } }).then((head) =>
+          head.text(),
+        ),
     ]);
     const response = await asRecorded(stored, headText);
     origins.set(response, answer);
     return response;
   });
   for (const name of ["url", "redirected"]) {
-    patchProperty(Response.prototype, name, (response, read) => origins.get(response)?.[name] ?? read());
+    patchProperty(
+      Response.prototype,
+      name,
+      (response, read) => origins.get(response)?.[name] ?? read(),
+    );
   }
   patchMethod(Response.prototype, "clone", (native, response) => {
     const copy = native.call(response);
@@ -88,10 +97,15 @@ async function asRecorded(stored, headText) {
 /** Return a body as its default type and its content, which for a Blob is a promise. */
 function sentBody(body) {
   if (body instanceof FormData) return ["", formFields(body)];
-  if (body instanceof Blob) return [body.type, body.arrayBuffer().then((data) => new Uint8Array(data))];
+  if (body instanceof Blob)
+    return [body.type, body.arrayBuffer().then((data) => new Uint8Array(data))];
   if (body instanceof ArrayBuffer) return ["", new Uint8Array(body)];
-  if (ArrayBuffer.isView(body)) return ["", new Uint8Array(body.buffer, body.byteOffset, body.byteLength)];
-  return [body instanceof URLSearchParams ? "application/x-www-form-urlencoded" : "", utf8(body ?? "")];
+  if (ArrayBuffer.isView(body))
+    return ["", new Uint8Array(body.buffer, body.byteOffset, body.byteLength)];
+  return [
+    body instanceof URLSearchParams ? "application/x-www-form-urlencoded" : "",
+    utf8(body ?? ""),
+  ];
 }
 
 function patchXhr() {
@@ -126,18 +140,27 @@ function patchXhr() {
   const headOf = (xhr) => {
     const exchange = xhr.readyState > 1 && exchanges.get(xhr);
     if (!exchange?.answer?.headSource || getResponseHeader.call(xhr, "content-range")) return null;
-    if (exchange.head === undefined) exchange.head = parseHead(readNow(exchange.answer.headSource, HEAD_RANGE), typeOf(xhr));
+    if (exchange.head === undefined)
+      exchange.head = parseHead(readNow(exchange.answer.headSource, HEAD_RANGE), typeOf(xhr));
     return exchange.head;
   };
   for (const name of ["status", "statusText"]) {
-    patchProperty(prototype, name, (xhr, read) => (read() && headOf(xhr) ? headOf(xhr)[name] : read()));
+    patchProperty(prototype, name, (xhr, read) =>
+      read() && headOf(xhr) ? headOf(xhr)[name] : read(),
+    );
   }
-  patchProperty(prototype, "responseURL", (xhr, read) => read() && (exchanges.get(xhr)?.answer?.url ?? read()));
+  patchProperty(
+    prototype,
+    "responseURL",
+    (xhr, read) => read() && (exchanges.get(xhr)?.answer?.url ?? read()),
+  );
   patchMethod(prototype, "getResponseHeader", (native, xhr, [name]) =>
     headOf(xhr) ? headOf(xhr).headers.get(name) : native.call(xhr, name),
   );
   patchMethod(prototype, "getAllResponseHeaders", (native, xhr) =>
-    headOf(xhr) ? [...headOf(xhr).headers].map((pair) => `${pair.join(": ")}\r\n`).join("") : native.call(xhr),
+    headOf(xhr)
+      ? [...headOf(xhr).headers].map((pair) => `${pair.join(": ")}\r\n`).join("")
+      : native.call(xhr),
   );
   for (const name of ["response", "responseText", "responseXML"]) {
     patchProperty(prototype, name, (xhr, read) => {

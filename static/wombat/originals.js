@@ -6,7 +6,10 @@ export const ORIGINAL = "data-wz-";
 export const ATTRIBUTE = /([^\s/>][^\s/>=]*)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?/g;
 const TAG_REST = `(?:[^>=]|=\\s*(?:"[^"]*"|'[^']*'|(?!["'\\s])))*`;
 const RAW_TEXT = `<(script|style|textarea|title|xmp)(?=[\\s/>])(${TAG_REST})>([^]*?)(?=</\\1|$)`;
-const START_TAG = new RegExp(`<!--[^]*?(?:-->|$)|${RAW_TEXT}|<([a-z][^\\s/>]*)(${TAG_REST})(>|$)`, "gi");
+const START_TAG = new RegExp(
+  `<!--[^]*?(?:-->|$)|${RAW_TEXT}|<([a-z][^\\s/>]*)(${TAG_REST})(>|$)`,
+  "gi",
+);
 const INJECTED =
   /<meta charset="utf-8"\/>(?=<script src="[^"]*_Replay\/)|<script src="[^"]*_Replay\/\w+\.js"[^>]*><\/script>|<link rel="stylesheet" href="[^"]*_Replay\/custom\.css"\/?>/g;
 
@@ -14,11 +17,18 @@ export const markerOf = (name) => ORIGINAL + name.replace(":", "-");
 
 /** Pass each start tag through `change(name, attributes, content)`, which returns the last two. */
 export function mapTags(html, change) {
-  return html.replace(START_TAG, (whole, rawName, rawAttributes, content, name, attributes, end) => {
-    if (!rawName && !end) return whole;
-    const changed = change((rawName ?? name).toLowerCase(), rawAttributes ?? attributes, content ?? "");
-    return `<${rawName ?? name}${changed[0]}>${changed[1]}`;
-  });
+  return html.replace(
+    START_TAG,
+    (whole, rawName, rawAttributes, content, name, attributes, end) => {
+      if (!rawName && !end) return whole;
+      const changed = change(
+        (rawName ?? name).toLowerCase(),
+        rawAttributes ?? attributes,
+        content ?? "",
+      );
+      return `<${rawName ?? name}${changed[0]}>${changed[1]}`;
+    },
+  );
 }
 
 export function restoreCss(css) {
@@ -40,7 +50,8 @@ function restoreAttributes(attributes) {
 
 export function restoreHtml(html) {
   if (html.includes("_Replay/")) html = html.replace(INJECTED, "");
-  if (html.includes(ORIGINAL)) html = mapTags(html, (_, attributes, text) => [restoreAttributes(attributes), text]);
+  if (html.includes(ORIGINAL))
+    html = mapTags(html, (_, attributes, text) => [restoreAttributes(attributes), text]);
   return html.includes("/*wz ") ? restoreCss(html) : html;
 }
 

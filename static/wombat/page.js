@@ -45,7 +45,8 @@ function enter(identity) {
 function install() {
   Object.assign(scope, { base: baseUrl, topOf, destination, prepareFrame, rewriteDocument });
   // kiwix-serve 3.3 puts its toolbar into the page itself.
-  scope.isReaders = (url) => /^[^?]*\/suggest\?content=/.test(url) && document.querySelector(".kiwix");
+  scope.isReaders = (url) =>
+    /^[^?]*\/suggest\?content=/.test(url) && document.querySelector(".kiwix");
   installHelper({ enter, origin: () => self.origin });
   installWombat();
   installAttributes();

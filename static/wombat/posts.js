@@ -37,7 +37,8 @@ function parseBody(contentType, text) {
 
 function leaves(name, value) {
   if (Array.isArray(value)) return value.flatMap((item) => leaves(name, item));
-  if (value && typeof value === "object") return Object.entries(value).flatMap((pair) => leaves(...pair));
+  if (value && typeof value === "object")
+    return Object.entries(value).flatMap((pair) => leaves(...pair));
   return name ? [[name, String(value)]] : [];
 }
 

@@ -50,7 +50,10 @@ export function resolve(written, base) {
 export function normalize(url) {
   const [bare, query] = cut(cut(url, "#")[0], "?");
   if (query.length < 2) return bare + query;
-  const kept = query.slice(1).split("&").filter((part) => !patterns.urlCredential.test(part));
+  const kept = query
+    .slice(1)
+    .split("&")
+    .filter((part) => !patterns.urlCredential.test(part));
   return kept.length ? `${bare}?${kept.join("&")}` : bare;
 }
 

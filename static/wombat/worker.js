@@ -35,7 +35,9 @@ self.WebSocket = class extends EventTarget {
   send() {}
   close() {}
 };
-patchMethod(self, "importScripts", (native, _, urls) => native(...urls.map((url) => resourceUrl(url, "script"))));
+patchMethod(self, "importScripts", (native, _, urls) =>
+  native(...urls.map((url) => resourceUrl(url, "script"))),
+);
 
 if (start.type === "module") runModule().catch((error) => self.reportError(error));
 else self.importScripts(start.source);

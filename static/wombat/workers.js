@@ -16,7 +16,12 @@ function startThroughRuntime(written, options) {
   const url = resolve(written, scope.base());
   // A page may revoke its blob as soon as the worker is made, so the worker gets a copy.
   const source = url ? resourceUrl(url, "script") : blobOf(rewriteCode(readNow(written) ?? ""));
-  const start = { url: url ?? String(written), base: url ?? scope.base(), source, type: options?.type };
+  const start = {
+    url: url ?? String(written),
+    base: url ?? scope.base(),
+    source,
+    type: options?.type,
+  };
   return [`${prefix}${RUNTIME}worker.js#${encodeURIComponent(JSON.stringify(start))}`, options];
 }
 

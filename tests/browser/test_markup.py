@@ -29,6 +29,7 @@ WAYS_TO_ADD = {
     "range": "box.append(new Range().createContextualFragment('<img src=/a.png>'))",
     "parser": "box.replaceChildren(new DOMParser().parseFromString('<img src=/a.png>', 'text/html').body.firstChild)",  # noqa: E501
     "template": "t = document.createElement('template'); t.innerHTML = '<img src=/a.png>'; box.append(t.content)",  # noqa: E501
+    "anchor": "t = document.createElement('template'); t.innerHTML = '<img src=/a.png>'; box.appendChild(new Comment()).before(t.content.cloneNode(true))",  # noqa: E501
     "fragment": "fetch('/far/away/part').then(r => r.text()).then(t => box.innerHTML = t)",
     "timer": "setTimeout(\"box.appendChild(new Image()).src = location.origin + '/a.png'\")",
 }

@@ -76,7 +76,7 @@ def test_a_failed_search_is_explained(serve, crawl, path, reply, message):
         (["--search", "bees"], "--search-url"),
         (["URL", "--output", "site.tar"], "must end in"),
         (["URL", "--output", "no/such/site.zim"], "does not exist"),
-        (["URL", "--exclude", "*.png"], "no regular expression"),
+        (["URL", "--exclude", "(png"], "bad pattern"),
         (["URL", "--concurrency", "0"], "from 1 up"),
         (["URL", "--browser", "--chromium", "/no/such"], "was not found"),
         (["--seed-file", "FILE"], "line 2: 'My sites'"),

@@ -11,9 +11,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from warc2zim.cli import terminal
+from warc2zim.cli.crawl_arguments import parse_arguments, plan_of
+from warc2zim.cli.crawl_summary import summary, verdicts
 from warc2zim.crawl.archive import Archive
-from warc2zim.crawl.options import parse_arguments, plan_of
-from warc2zim.crawl.summary import summary, verdicts
 from warc2zim.errors import UsageError
 from warc2zim.units import size
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from warc2zim import urls
 from warc2zim.crawl.messages import Kind
+from warc2zim.patterns import Patterns
 from warc2zim.rewrite.links import folder_of
 
 Reach = Literal["page", "prefix", "host", "domain", "any"]
@@ -39,8 +40,8 @@ class Scope:
         self, reach: Reach = "prefix", *, include: Iterable[str] = (), exclude: Iterable[str] = ()
     ) -> None:
         self._reach = reach
-        self._include = [re.compile(pattern) for pattern in include]
-        self._exclude = [re.compile(pattern) for pattern in exclude]
+        self._include = Patterns(include)
+        self._exclude = Patterns(exclude)
         self._seeds: set[str] = set()
         self._areas: Counter[str] = Counter()
         self.domains: frozenset[str] = frozenset()
@@ -57,7 +58,7 @@ class Scope:
 
     def excludes(self, url: str) -> bool:
         """Tell whether an `exclude` pattern matches."""
-        return any(pattern.search(url) for pattern in self._exclude)
+        return self._exclude.match(url)
 
     def refusal(self, url: str, kind: Kind, *, is_seed: bool = False) -> str:
         """Return the reason to leave a URL out, or nothing."""
@@ -100,7 +101,7 @@ class Scope:
         return (
             self._reach == "any"
             or any(self._areas[area] > 0 for area in areas)
-            or any(pattern.search(url) for pattern in self._include)
+            or self._include.match(url)
         )
 
 
