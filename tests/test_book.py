@@ -66,6 +66,7 @@ def test_search_finds_content_and_not_menus(convert):
             page("/menu", "<nav>badger</nav>"),
             page("/hidden", "otter", head='<meta name="robots" content="noindex">'),
             page("/gone", "otter", status=404),
+            page("/another-route", '<div id="root"></div>'),
             page("/app", '<div id="root"></div>'),
             record("resource", "urn:text:https://site.test/app", b"rendered heron"),
             response("/notes.txt", "a plain marmot"),
@@ -118,6 +119,12 @@ def test_packing_keeps_every_byte_whatever_the_workers(convert):
         zim = convert([HOME, *(response(*file) for file in files.items())], workers=workers)
         assert all(zim.read(f"site.test{path}") == body for path, body in files.items())
         assert zim.report.size < 18 << 20
+
+
+def test_more_large_files_than_libzim_queues(convert):
+    film = noise(3, 4 << 20)
+    zim = convert(b"".join(response(f"/{n}.mp4", b"%d" % n + film, "video/mp4") for n in range(30)))
+    assert zim.read("site.test/29.mp4") == b"29" + film
 
 
 def test_an_archive_without_pages_lists_its_files(convert):

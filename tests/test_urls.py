@@ -42,6 +42,12 @@ def test_a_browser_follows_a_link_to_exactly_its_entry(source, target):
     assert (unquote(there.pathname), there.search, there.hash) == (f"/book/{target}", "", "")
 
 
+@given(st.lists(st.sampled_from([*"aA0./?=%-~", "xn--", ".test/", "%2e"]), max_size=9).map("".join))
+def test_the_shortcut_for_plain_urls_agrees_with_the_parser(rest):
+    for url in (f"https://{rest}", f"https://site.test/{rest}"):
+        assert urls.normalize(url) == urls.resolve(url, "about:blank")
+
+
 @given(URLS)
 def test_a_path_is_safe_for_any_reader(url):
     path = urls.entry_path(url)

@@ -41,7 +41,10 @@ class Rule:
 
     def __init__(self, text: RuleText) -> None:
         self.text = text
+        # Watching the clock costs more than most matches do, and our own patterns are linear.
+        self._seconds = None if text.place.startswith(str(assets.RULES)) else PATTERN_SECONDS
         self.is_final = text.keep is not None or text.path is not None
+        self.may_fire_bare = self.is_final and not text.keep
         self._match = regex.compile(text.match, regex.IGNORECASE) if text.match else None
         self._keep = _parameter_pattern(text.keep)
         self._drop = _parameter_pattern(text.drop)
@@ -49,7 +52,7 @@ class Rule:
     def apply(self, address: str, bare: str, parts: list[str]) -> tuple[str, list[str]] | None:
         """Return the new bare address and the surviving parameters; None if the rule is silent."""
         try:
-            found = self._match and self._match.search(address, timeout=PATTERN_SECONDS)
+            found = self._match and self._match.search(address, timeout=self._seconds)
             if self._match and not found:
                 return None
             kept = [part for part in parts if self._survives(part)]
@@ -65,9 +68,9 @@ class Rule:
         return bare, kept
 
     def _survives(self, part: str) -> bool:
-        if self._drop and self._drop.match(part, timeout=PATTERN_SECONDS):
+        if self._drop and self._drop.match(part, timeout=self._seconds):
             return False
-        return not self._keep or bool(self._keep.match(part, timeout=PATTERN_SECONDS))
+        return not self._keep or bool(self._keep.match(part, timeout=self._seconds))
 
     def for_browser(self) -> dict[str, object]:
         """Return the rule as static/wombat/fuzzy.js reads it."""
@@ -101,8 +104,10 @@ class Rules:
         left: list[str] | None = list(fields)
         fired = []
         for rule in self.rules:
+            if not (parameters or left or rule.may_fire_bare):
+                continue
             parts = [*parameters, *(left or ())]
-            result = rule.apply(address, bare, parts) if parts or rule.is_final else None
+            result = rule.apply(address, bare, parts)
             if result is None or (len(result[1]) == len(parts) and not rule.is_final):
                 continue
             fired.append(rule.text.name)

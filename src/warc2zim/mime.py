@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+from functools import lru_cache
 
 HTML = "text/html"
 XHTML = "application/xhtml+xml"
@@ -74,6 +75,7 @@ _COMPRESSED = re.compile(
 )
 
 
+@lru_cache(1024)
 def parse(content_type: str) -> tuple[str, str]:
     """Return the media type and the charset label of a Content-Type; either may be empty."""
     lower = content_type.lower()
@@ -117,6 +119,7 @@ def sniff(declared: str, start: bytes, url: str) -> str:
     return declared
 
 
+@lru_cache(1024)
 def is_compressible(media_type: str) -> bool:
     """Tell whether compression is likely to shrink bodies of this type."""
     return _COMPRESSED.match(media_type) is None

@@ -9,7 +9,7 @@ from warc2zim.progress import Progress, ignore_progress
 
 PathLike = str | os.PathLike[str]
 
-DEFAULT_COMPRESSION_LEVEL = 12
+DEFAULT_COMPRESSION_LEVEL = 10
 
 
 @dataclass(frozen=True)

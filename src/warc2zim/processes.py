@@ -6,6 +6,7 @@ forked, so callers need no `if __name__ == "__main__"` guard.
 """
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -20,6 +21,8 @@ from warc2zim.errors import Warc2ZimError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+ALLOCATIONS_PER_COLLECTION = 100_000
 
 _QUEUED_PER_WORKER = 2
 _AHEAD_PER_WORKER = 6
@@ -75,6 +78,8 @@ def _live(work: Callable[[Connection], None], pipe: Connection) -> None:
     # Ctrl+C reaches the whole process group. The top process alone decides what follows.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    gc.freeze()  # or the collector would touch, and so copy, every page shared with the parent
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     threading.excepthook = lambda failure: _exit(pipe, failure.exc_value)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:

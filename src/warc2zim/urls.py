@@ -19,6 +19,10 @@ from warc2zim.privacy import URL_CREDENTIAL
 LONGEST_URL = 4000
 """Longer URLs are cut and given a digest: servers refuse request lines a few times this long."""
 
+# Nearly every recorded URL has this form, which parsing would not change.
+_SERIALISED = re.compile(
+    r"https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]+(?:/(?!\.)[\w.~-]*+)+(?:\?[\w.~=&%+/-]*)?", re.ASCII
+)
 _USERINFO = re.compile(r"^(https?://)[^/]*@")
 _STAYS_ESCAPED = re.compile("[\x00-\x1f\x7f\udc80-\udcff]")
 _REPEATED_SLASH = re.compile("//+")
@@ -39,6 +43,8 @@ def resolve(written: str, base: str) -> str | None:
 
 def normalize(url: str) -> str | None:
     """Return the URL under which a capture is filed, or None if it is no web address."""
+    if _SERIALISED.fullmatch(url):
+        return without_credentials(url)
     resolved = resolve(url, "about:blank")
     return resolved and without_credentials(resolved.partition("#")[0])
 

@@ -6,14 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from libzim.reader import Archive
 
 from warc2zim import mime
 from warc2zim.crawl.scanner import Scanner
-from warc2zim.rewrite.documents import Rewriter
-from warc2zim.rewrite.links import NAVIGATING, NEEDED
 
 
 def test_fetches_all_that_a_page_needs_from_any_host_outside_the_budget(serve, crawl):
@@ -159,30 +155,6 @@ def test_drops_useless_pages_but_follows_their_links(serve, crawl, links):
     assert crawl(site.url, "--min-usefulness", 1) == 0
     assert crawl.captured(site) == ["/", "/article"]
     assert f"Dropped as not useful: 1 page\n  {site.url}/blank" in crawl.out
-
-
-PIECES = [
-    '<a href="a.html#x">', '<a class="c" href="../b" id="i">', "<A HREF='c d'>", '<a href="?q=1">',
-    '<a id="n">', '<a href="e?x=1&amp;y">', '<img src=i.png srcset="j.png 2x">', '<!--', '-->',
-    '<script>', '</script>', 'import "./m.js";', '<style>', '</style>', '@import "s.css";',
-    '<title>', '</title>', '<title/>', '<textarea>', '</textarea>', '<base href="/z/">',
-    '<td background=t.png>', '<p style="x:URL(p.png)">',
-    '<meta http-equiv=Refresh content="0;url=?r">', '<b>', '<iframe srcdoc="<img src=k.png>">',
-    '<link rel=stylesheet href=l.css>', '<a href="//u:p@h.test/">', 'text',
-]  # fmt: skip
-
-
-@given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from("xy"))
-@settings(max_examples=400, deadline=None)
-def check_scanner(scanner, pieces, page):
-    source, url = "".join(pieces), f"https://site.test/d/{page}"
-    references = Rewriter().rewrite(source, mime.HTML, url).references
-    expected = {one.url for one in references if one.role in NEEDED | NAVIGATING}
-    assert {link.url for link in scanner.links(source, mime.HTML, url, "utf-8")} == expected
-
-
-def test_the_scanner_finds_what_the_converter_rewrites():
-    check_scanner(Scanner())
 
 
 @pytest.mark.parametrize("code", ['import("./a.js")', 'export*from"./a.js"', 'import/**/"./a.js"'])

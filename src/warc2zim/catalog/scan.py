@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from warc2zim.processes import Pool
@@ -26,34 +27,49 @@ def scan(
     inputs: Inputs, first: int, pool: Pool, progress: Progress, *, all_headers: bool
 ) -> Iterator[list[Found]]:
     """Yield the contents of the sources from number `first` on. Losses go to `inputs`."""
-    while first < len(inputs.sources):
+    while first < len(inputs.sources):  # reading may queue further sources
         numbers = range(first, len(inputs.sources))
         first = numbers.stop
-        read = partial(_read, list(inputs.sources), all_headers=all_headers)
-        tasks = list(_plan(inputs.sources, numbers, pool.size))
-        total, done = sum(task.stop - task.start.member for task in tasks), 0
-        solid: set[int] = set()
-        expected: Position | None = None
-        for task, stretch in zip(tasks, pool.map(read, tasks), strict=True):
-            done += task.stop - task.start.member
-            progress("reading", done, total)
-            if task.search:
-                if task.source in solid or expected is None or expected.member >= task.stop:
-                    continue
-                if stretch is None or stretch.first != expected:
-                    # The worker's search began inside a record, and was fooled by its content.
-                    stretch = read(task._replace(start=expected, search=False))
-            if stretch is None:
-                solid.add(task.source)
-                _expand(inputs, task, expected if task.search else None)
-                continue
-            expected = stretch.next
-            inputs.losses += stretch.losses
-            yield stretch.found
+        yield from _scan_round(inputs, numbers, pool, progress, all_headers=all_headers)
 
 
-def _plan(sources: Sequence[Source], numbers: range, workers: int) -> Iterator[_Task]:
-    total = sum(sources[number].end - sources[number].start for number in numbers)
+def _scan_round(
+    inputs: Inputs, numbers: range, pool: Pool, progress: Progress, *, all_headers: bool
+) -> Iterator[list[Found]]:
+    sources = list(inputs.sources)
+    read = partial(_read, sources, all_headers=all_headers)
+    sizes = (sources[number].end - sources[number].start for number in numbers)
+    before = dict(zip([*numbers, None], accumulate(sizes, initial=0), strict=True))
+    # Where each source's next record starts; None once there is no more to read in it.
+    expected: dict[int, Position | None] = {}
+
+    def is_needed(task: _Task) -> bool:
+        position = expected.get(task.source, task.start)
+        return position is not None and position.member < task.stop
+
+    tasks = filter(is_needed, _plan(sources, numbers, before[None], pool.size))
+    for task, stretch in pool.map(read, tasks):
+        if not is_needed(task):
+            continue
+        start = expected.get(task.source) or task.start
+        if task.search and (stretch is None or stretch.first != start):
+            # The worker's search began inside a record, and was fooled by its content.
+            _, stretch = read(task._replace(start=start, search=False))
+        expected[task.source] = stretch and stretch.next
+        if stretch is None:
+            # A source that cannot be read at random is copied out plain, from here on.
+            source = sources[task.source]
+            with inputs.new_source(f"{source.name} (decompressed)") as file:
+                inputs.losses += expand(Archive(source._replace(start=start.member)), file)
+            continue
+        inputs.losses += stretch.losses
+        progress(
+            "reading", before[task.source] + task.stop - sources[task.source].start, before[None]
+        )
+        yield stretch.found
+
+
+def _plan(sources: Sequence[Source], numbers: range, total: int, workers: int) -> Iterator[_Task]:
     step = min(max(total // (8 * workers), SHORTEST_STRETCH), LONGEST_STRETCH)
     for number in numbers:
         source = sources[number]
@@ -63,18 +79,12 @@ def _plan(sources: Sequence[Source], numbers: range, workers: int) -> Iterator[_
             )
 
 
-def _read(sources: Sequence[Source], task: _Task, *, all_headers: bool) -> Stretch[Found] | None:
+def _read(
+    sources: Sequence[Source], task: _Task, *, all_headers: bool
+) -> tuple[_Task, Stretch[Found] | None]:
     read = partial(read_record, source=task.source, all_headers=all_headers)
     archive = Archive(sources[task.source])
     try:
-        return read_stretch(archive, task.start, task.stop, read, search=task.search)
+        return task, read_stretch(archive, task.start, task.stop, read, search=task.search)
     except SolidCompressionError:
-        return None
-
-
-def _expand(inputs: Inputs, task: _Task, expected: Position | None) -> None:
-    """Queue a plain copy of what is left of a source that cannot be read at random."""
-    source = inputs.sources[task.source]
-    rest = Archive(source._replace(start=(expected or task.start).member))
-    with inputs.new_source(f"{source.name} (decompressed)") as file:
-        inputs.losses += expand(rest, file)
+        return task, None

@@ -1,7 +1,6 @@
 """The warc2zim-crawl command."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -21,8 +20,6 @@ PROGRAM = "warc2zim-crawl"
 BLOCKED = 5
 """The exit code of a crawl that looks blocked."""
 
-_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default, the collector keeps walking the link caches
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit code."""
@@ -37,7 +34,6 @@ def _crawl(argv: Sequence[str] | None) -> int:
             if zim.exists() and not (options.overwrite or archive.state["zim"]):
                 raise UsageError(f"{zim} exists already; --overwrite replaces it")
             archive.state["zim"] = zim.name
-        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
         interruption = asyncio.run(_watch(archive, quiet=options.quiet))
         report = archive.report()
     if not options.quiet:

@@ -1,6 +1,8 @@
 """What every command does alike: one-line errors, exit codes, and sizes that people can read."""
 
 import argparse
+import atexit
+import gc
 import re
 import signal
 import sys
@@ -9,6 +11,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from warc2zim.errors import UsageError, Warc2ZimError
+from warc2zim.processes import ALLOCATIONS_PER_COLLECTION
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
@@ -28,6 +31,10 @@ def run(program: str, command: Callable[[], int]) -> int:
     """Run a command, and turn whatever a user can cause into one line and an exit code."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     previous = signal.signal(signal.SIGTERM, _terminate) if in_main_thread else None
+    # At the default, the collector keeps walking the modules being loaded and the link caches.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # nor need it walk them once more on the way out
     try:
         return command()
     except Warc2ZimError as error:
@@ -42,6 +49,7 @@ def run(program: str, command: Callable[[], int]) -> int:
     except KeyboardInterrupt:
         message, code = "interrupted", 128 + signal.SIGINT
     finally:
+        gc.set_threshold(*thresholds)
         if previous is not None:
             signal.signal(signal.SIGTERM, previous)
     print(f"{program}: {printable(message)}", file=sys.stderr)

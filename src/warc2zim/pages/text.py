@@ -10,6 +10,7 @@ LONGEST_SOURCE = 16 << 20
 """Text beyond this many characters of markup is not extracted: its tree would take gigabytes."""
 
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+_INLINE_TAG = re.compile(rb'</?(?:span|a|code|em|strong|var|b|i)(?: (?:[^<>"]++|"[^"<]*+")*+)?>')
 _BLOCK_TAG = re.compile(
     rb"<(?=/?(?:p|t[dh]|li|d[dt]|div|h[1-6r]|br|pre|section|article|header|blockquote|caption"
     rb"|figcaption|label|summary|address)[\s/>])",
@@ -48,9 +49,10 @@ class PageText(NamedTuple):
 
 def main_text(source: str) -> PageText:
     """Extract the text of a page's main part or, if it marks none, of all but its menus."""
+    # Links and emphasis are most of a page's elements, and the tree is quicker without them.
+    markup = _INLINE_TAG.sub(b"", source[:LONGEST_SOURCE].encode(errors="replace"))
     # Without a space before each block's tags, `<td>a</td><td>b</td>` would read as one word.
-    spaced = _BLOCK_TAG.sub(b" <", source[:LONGEST_SOURCE].encode(errors="replace"))
-    root = etree.fromstring(spaced, _PARSER)
+    root = etree.fromstring(_BLOCK_TAG.sub(b" <", markup), _PARSER)
     if root is None:
         return PageText("", "")
     title = one_line(root.findtext("head/title") or "")

@@ -29,9 +29,9 @@ def is_internal(url: str, page_url: str) -> bool:
 
 
 class Rewriter:
-    """Rewrites documents against an archive. By default nothing is archived, which finds links."""
+    """Rewrites documents against an archive. Without one, it only lists their links."""
 
-    def __init__(self, locate: Locate = lambda url: None, *, custom_css: bool = False) -> None:
+    def __init__(self, locate: Locate | None = None, *, custom_css: bool = False) -> None:
         self._locate = locate
         self._custom_css = custom_css
         self._folders: dict[tuple[object, ...], tuple[Linker, HtmlRewriter]] = {}

@@ -7,7 +7,7 @@ what the page's scripts are shown, and it tells the browser script what is rewri
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from operator import itemgetter
 
 from warc2zim import mime, urls
 from warc2zim.privacy import without_userinfo
@@ -33,9 +33,11 @@ _LONGEST_CACHED = 2000
 
 
 @cache
-def _splitter(*, xml: bool) -> re.Pattern[str]:
+def _splitter(*, xml: bool, has_base: bool) -> re.Pattern[str]:
     names = {name for attributes in URL_ATTRIBUTES.values() for name in attributes}
     names |= {*_DISARMED, *LAZY_ATTRIBUTES, "http-equiv", "srcdoc", "on[a-z]++"}
+    if not has_base:
+        names = names - {"href"} | {'href(?!="#)'}
     # Most style attributes hold no URL, and only a function call can.
     names.add(r"""style(?=\s*+=\s*+(?:"[^"(]*+\(|'[^'(]*+\(|[^"'\s>(]*+\())""")
     return markup.compile_splitter(sorted(names), xml=xml)
@@ -44,7 +46,7 @@ def _splitter(*, xml: bool) -> re.Pattern[str]:
 def base_url(source: str, url: str) -> str:
     """Return the URL that a document's links are relative to."""
     if _BASE.search(source):
-        for _, piece in _splitter(xml=False).findall(source):
+        for _, piece in _splitter(xml=False, has_base=True).findall(source):
             if _BASE.match(piece) and (href := markup.parse_tag(piece).attributes.get("href")):
                 return (urls.resolve(href.value, url) or url).partition("#")[0]
     return url
@@ -59,30 +61,28 @@ class HtmlRewriter:
         self._scripted = media_type != mime.SVG  # an image has no place for our scripts
         self._has_base = has_base
         self._custom_css = custom_css
-        self._pieces: dict[str, str] = {"": ""}
-        self._references: dict[str, list[Reference]] = {"": []}
+        self._known: dict[str, tuple[str, list[Reference]]] = {"": ("", [])}
         self._nesting = 0
 
     def __len__(self) -> int:
         """Return the number of tags remembered."""
-        return len(self._pieces)
+        return len(self._known)
 
     def rewrite(self, source: str, url: str) -> str:
         """Return the document that was recorded at `url`, rewritten and with our scripts."""
         if self._xml:
             source = _XML_ENCODING.sub(r"\1UTF-8", source)
-        pairs = _splitter(xml=self._xml).findall(source)
-        parts = list(chain.from_iterable(pairs))
-        pieces = parts[1::2]
-        distinct, references = dict.fromkeys(pieces, ""), self._linker.references
-        for piece in distinct:
-            if piece in self._pieces:
-                distinct[piece] = self._pieces[piece]
-                references += self._references[piece]
-            else:
-                distinct[piece] = self._rewrite_and_remember(piece)
-        parts[1::2] = map(distinct.__getitem__, pieces)
-        text = "".join(parts)
+        pairs = _splitter(xml=self._xml, has_base=self._has_base).findall(source)
+        pieces = dict.fromkeys(map(itemgetter(1), pairs))
+        changed, references = {}, self._linker.references
+        for piece in pieces:
+            if known := self._known.get(piece):
+                references += known[1]
+            if (rewritten := known[0] if known else self._rewrite_and_remember(piece)) != piece:
+                changed[piece] = rewritten
+        text = source
+        if changed:
+            text = "".join([skipped + changed.get(piece, piece) for skipped, piece in pairs])
         at = markup.injection_point(text, xml=self._xml) if self._scripted else None
         if at is None:
             return text
@@ -109,10 +109,14 @@ class HtmlRewriter:
         first, own = len(references), self._linker.own_links
         rewritten = self._rewrite_piece(piece)
         if len(piece) < _LONGEST_CACHED and own == self._linker.own_links and "srcdoc" not in piece:
-            self._pieces[piece], self._references[piece] = rewritten, references[first:]
+            self._known[piece] = rewritten, references[first:]
         return rewritten
 
     def _rewrite_piece(self, piece: str) -> str:
+        if (plain := markup.PLAIN_LINK.fullmatch(piece)) and plain[1][0] != "#":
+            link = self._linker.link(plain[1], Role.LINK)
+            if link.reference and link.text == plain[1] and not link.filename:
+                return piece
         tag = markup.parse_tag(piece)
         if not tag.closed:
             return piece  # browsers drop a tag that the document ends in

@@ -30,6 +30,7 @@ CALLBACK_PARAMETER = re.compile(r"[?&](?:_?(?:jsonp?_?)?callback|jsonp)=([\w$.]+
 _WORD = re.compile(rb"(?:location|top|import|export|eval|postMessage)(?![\w$])")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 _GUARDED = (b"location", b"top")
+_IMPORTS_URL = re.compile(r"""(?:import|from)[\s(]*+(?:/\*|["'](?:[./\\]|https?:))""")
 _URL_SPECIFIER = re.compile(r"\.{0,2}/|https?:")
 _PARSER = Parser(Language(tree_sitter_javascript.language()))
 
@@ -64,6 +65,8 @@ def rewrite_js(source: str, linker: Linker, own_url: str | None = None) -> str:
         # At replay the page asks for another function than the one that was recorded.
         callee = f'__wz.callback("{jsonp["name"]}")'
         source = source[: jsonp.start("call")] + callee + source[jsonp.end("call") :]
+    if linker.lists_only and not _IMPORTS_URL.search(source):
+        return source
     code = source.encode()
     words = [found for found in _WORD.finditer(code) if _may_be_code(code, *found.span())]
     if not words:

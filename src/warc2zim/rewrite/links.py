@@ -92,7 +92,7 @@ Locate = Callable[[str], Target | None]
 class Linker:
     """Rewrites the links of documents that share a folder, a base URL and an encoding."""
 
-    def __init__(self, url: str, path: str, locate: Locate, encoding: str = UTF8) -> None:
+    def __init__(self, url: str, path: str, locate: Locate | None, encoding: str = UTF8) -> None:
         self.url = url
         self.path = path
         self.encoding = encoding
@@ -100,7 +100,9 @@ class Linker:
         """Every link rewritten since this was last emptied."""
         self.own_links = 0
         """How many links so far, such as `?page=2`, depended on more than the folder."""
-        self._locate = locate
+        self.lists_only = locate is None
+        """Without an archive to locate entries in, links are listed and left as they are."""
+        self._locate = locate or (lambda url: None)
         self._known: dict[tuple[str, Role], tuple[Link, str]] = {}
         folder = folder_of(url)
         aligned = urls.entry_path(folder) == path[: path.rfind("/") + 1]
@@ -153,6 +155,8 @@ class Linker:
         if live is None:
             return Link(address), ""
         url = urls.without_credentials(live)
+        if self.lists_only:
+            return Link(address, Reference(url, role, None)), ""
         target = self._locate(url)
         if target and (role is Role.FRAME or not target.traits & Trait.ERROR):
             text = address if self._works_as_is(address, url, target) else self.to(target.path)

@@ -23,6 +23,9 @@ _CDATA = r"<!\[CDATA\[(?:[^\]]++|\](?!\]>))*+"
 _ATTRIBUTE = re.compile(rf"({_ATTRIBUTE_NAME})(?:{_EQUALS}({_VALUE}))?")
 _START_TAG = re.compile(rf"<([^{_SPACE}/>]++){_TAG_REST}")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|([a-zA-Z0-9]{2,32}+)(;|(?!=)))")
+_LABELS = r'(?: (?:class|title|id|rel|name|lang|hreflang|target|accesskey)="[^"]*+")*+'
+PLAIN_LINK = re.compile(rf'<a{_LABELS} href="([^"&]++)"{_LABELS}>')
+"""The commonest picked tag by far, in a form that needs no parsing."""
 _HTML_PREAMBLE = re.compile(
     rf"(?:[{_SPACE}]++|{_COMMENT}|<\?[^>]*+>)*+<!doctype[^>]*+>|", re.IGNORECASE
 )
@@ -43,11 +46,13 @@ def compile_splitter(attributes: Iterable[str], *, xml: bool) -> re.Pattern[str]
     """
     wanted = rf"(?:{'|'.join(attributes)})[{_SPACE}]*+="
     inert_attribute = rf"(?!{wanted}){_ATTRIBUTE_NAME}(?:{_EQUALS}(?:{_VALUE}))?+"
+    not_raw = rf"(?!s(?:cript|tyle){_NAME_END}|t(?:itle|extarea){_NAME_END}|xmp>)"
     skipped = [
+        # Nearly all markup is text, end tags and tags of this one shape, so they get a tight loop.
+        rf'(?-i:(?:[^<]*+<(?:/[^>]*+|(?:span|{not_raw}[a-z][a-z0-9]*+)(?: class="[^"]*+")?+)>)++)',
         r"[^<]++",
         r"</[^>]*+>?",
-        rf"<(?!s(?:cript|tyle){_NAME_END}|t(?:itle|extarea){_NAME_END}|xmp>)"
-        rf"[a-z][^{_SPACE}/>]*+(?:[{_SPACE}/]++|{inert_attribute})*+>",
+        rf"<{not_raw}[a-z][^{_SPACE}/>]*+(?:[{_SPACE}/]++|{inert_attribute})*+>",
         _COMMENT,
         *([_CDATA] if xml else []),
         _raw_element("title", may_close_itself=True),  # inline SVG has <title/>

@@ -19,6 +19,7 @@ from warc2zim.sources.stream import Archive, Position, Stream
 LARGEST_REQUEST = 16 << 20
 REDIRECTS = (300, 301, 302, 303, 305, 307, 308)
 
+_LONGEST_KEPT = 400
 _RENDERED_TEXT = re.compile(r"urn:text(?:Final)?:(.*)")
 
 
@@ -32,6 +33,8 @@ class Body(NamedTuple):
     codings: str
     size: int
     digest: bytes
+    content: bytes | None
+    """The body itself, if it is so short that finding it again would cost more than keeping it."""
 
 
 class Capture(NamedTuple):
@@ -101,6 +104,8 @@ Found = Capture | Revisit | Part | Request | Segment
 
 def read_body(archive: Archive, body: Body) -> Iterator[bytes]:
     """Yield a body, decoded."""
+    if body.content is not None:
+        return iter((body.content,))
     stream = Stream(archive, Position(body.member, body.skip))
     return codings.decode(stream.pieces(body.length), body.codings)
 
@@ -168,8 +173,8 @@ def _response_head(record: Record, kind: str) -> Head:
         if not 100 <= head.status < 200 or not record.left:
             return head
     # A resource record, or an HTTP/0.9 response, is all body.
-    status = "304" if kind == "revisit" else "200 OK"
-    return Head("", status, {} if is_http else {"content-type": content_type})
+    status = 304 if kind == "revisit" else 200
+    return Head("", "", {} if is_http else {"content-type": content_type}, status)
 
 
 def _capture(
@@ -216,7 +221,6 @@ def _capture(
 
 def _measure(record: Record, source: int, claimed: list[str]) -> tuple[Body, bytes, str]:
     """Read a body through. Return it, its first bytes, and what is wrong with its codings."""
-    record.peek(1)  # so that the position is in the member where the body starts
     position, length = record.position, record.left
     size, start, real, flaw, digest = 0, b"", "", "", xxhash.xxh3_128()
     try:
@@ -228,4 +232,5 @@ def _measure(record: Record, source: int, claimed: list[str]) -> tuple[Body, byt
             digest.update(piece)
     except codings.CodingError as error:
         flaw = str(error)
-    return Body(source, *position, length, real, size, digest.digest()), start, flaw
+    content = start if size <= _LONGEST_KEPT else None
+    return Body(source, *position, length, real, size, digest.digest(), content), start, flaw

@@ -1,8 +1,8 @@
 """The head of an HTTP message: reading it, and deciding what of it replay needs."""
 
-import io
 import re
 from email.message import Message
+from functools import lru_cache
 from typing import NamedTuple
 
 from warc2zim import mime, privacy
@@ -30,25 +30,23 @@ class Head(NamedTuple):
     first: str
     rest: str
     headers: dict[str, str]
-
-    @property
-    def status(self) -> int:
-        """A response's status code, or 0 if it has none."""
-        code = self.rest[:3]
-        return int(code) if code.isascii() and code.isdigit() else 0
+    status: int = 0
+    """A response's status code, or 0 if it has none."""
 
 
 def parse_head(data: bytes) -> Head:
     """Parse a request's or a response's head."""
     if not data:
         return Head("", "", {})
-    parsed = _PARSER.parse(io.BytesIO(data))
+    parsed = _PARSER.parse_bytes(data)
     headers: dict[str, str] = {}
     for name, value in parsed.headers:
         name = name.lower()
         joins = name in headers and name not in ("content-type", "content-length", "location")
         headers[name] = f"{headers[name]}, {value}" if joins else value
-    return Head(parsed.protocol, parsed.statusline, headers)
+    code = parsed.statusline[:3]
+    status = int(code) if code.isascii() and code.isdigit() else 0
+    return Head(parsed.protocol, parsed.statusline, headers, status)
 
 
 def replay_needs(head: Head, media_type: str, start: bytes) -> bool:
@@ -59,8 +57,14 @@ def replay_needs(head: Head, media_type: str, start: bytes) -> bool:
         return False
     declared = mime.parse(head.headers.get("content-type", ""))[0]
     return declared not in ("", media_type) or any(
-        not _ROUTINE.match(name) for name in _safe_headers(head)
+        _is_telling(name) and not privacy.is_secret_header(name, value)
+        for name, value in head.headers.items()
     )
+
+
+@lru_cache(1024)
+def _is_telling(name: str) -> bool:
+    return not (_ROUTINE.match(name) or _UNTRUE.match(name))
 
 
 def stored_text(head: Head) -> str:

@@ -13,7 +13,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import BinaryIO, Generic, NamedTuple, TypeVar
 
 from warcio.recordloader import ARC2WARCHeadersParser
-from warcio.statusandheaders import StatusAndHeadersParser, StatusAndHeadersParserException
+from warcio.statusandheaders import (
+    StatusAndHeaders,
+    StatusAndHeadersParser,
+    StatusAndHeadersParserException,
+)
 
 from warc2zim import urls
 from warc2zim.privacy import without_userinfo
@@ -44,9 +48,11 @@ class SolidCompressionError(Exception):
 class HeaderParser(StatusAndHeadersParser):  # type: ignore[misc]
     """warcio's parser, keeping the bytes that are not UTF-8 where it would guess Latin-1."""
 
-    @staticmethod
-    def decode_header(line: bytes) -> str:
-        return line.decode(errors="surrogateescape")
+    decode_header = str
+
+    def parse_bytes(self, head: bytes) -> StatusAndHeaders:
+        """Parse a first line and the headers after it."""
+        return self.parse(io.StringIO(head.decode(errors="surrogateescape")))
 
 
 _WARC_PARSER = HeaderParser(["WARC/"], verify=False)
@@ -154,11 +160,13 @@ def read_stretch(
 
 
 def _read_fields(stream: Stream) -> dict[str, str]:
-    if stream.peek(5) == b"WARC/"[: len(stream.peek(5))]:
+    if b"WARC/".startswith(stream.peek(5)):
         head = stream.read_through(BLANK_LINE, LONGEST_HEADER)
         if not head.endswith((b"\n\r\n", b"\n\n")):
             raise DamageError(_NO_RECORD if stream.more() else CUT_SHORT)
-        parsed = _WARC_PARSER.parse(io.BytesIO(head))
+        if head.count(b"\nWARC-Type:") > 1:  # cut off, and run into the next record
+            raise DamageError(_NO_RECORD)
+        parsed = _WARC_PARSER.parse_bytes(head)
     else:
         line = stream.read_through(_LINE_END, 8192)
         try:
@@ -169,8 +177,6 @@ def _read_fields(stream: Stream) -> dict[str, str]:
     fields = {name.lower(): value for name, value in headers}
     length = fields.get("content-length", "")
     if not (length.isascii() and length.isdigit() and len(length) < 20 and "warc-type" in fields):
-        raise DamageError(_NO_RECORD)
-    if sum(name == "WARC-Type" for name, _ in headers) > 1:  # cut off, and run into the next
         raise DamageError(_NO_RECORD)
     return fields
 
@@ -208,7 +214,7 @@ def _salvage_url(archive: Archive, at: Position) -> str:
         for piece in Stream(archive, at, step=32).pieces(2048):
             head += piece
     line = re.search(rb"(?i)\nWARC-Target-URI: *(\S+)\r?\n", BLANK_LINE.split(head)[0] + b"\n")
-    return _url_in({"warc-target-uri": HeaderParser.decode_header(line[1])}) if line else ""
+    return _url_in({"warc-target-uri": line[1].decode(errors="replace")}) if line else ""
 
 
 def write_record(

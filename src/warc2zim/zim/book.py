@@ -84,8 +84,7 @@ def write_book(
     )
     text = sum(size for media_type, size in sizes.items() if mime.is_compressible(media_type))
     mostly_media = sum(sizes.values()) > _MOSTLY_MEDIA * (text + MOST_BYTES)
-    language = book.metadata["Language"].partition(",")[0]
-    writer = Writer(path, language, plan.workers, compress=mostly_media)
+    writer = Writer(path, book.metadata, book.icon, plan.workers, compress=mostly_media)
 
     for entry in runtime_entries(catalog, plan.rules):
         writer.add(*entry)
@@ -98,7 +97,7 @@ def write_book(
     if "?" in main_path:
         pointers.lead_to_page(writer, RUNTIME + "start.html", main_path)
         main_path = RUNTIME + "start.html"
-    writer.finish(main_path, book.metadata, book.icon)
+    writer.finish(main_path)
     if not mostly_media:
         pack(path, plan.options.compression_level, plan.workers, progress)
     report.size = path.stat().st_size
@@ -120,6 +119,15 @@ class _Entries:
         self._postponed: list[int] = []
 
     def write(self, book: Book, plan: Plan, pool: Pool) -> None:
+        # Neighbours share links, which keeps the workers' caches warm, and compress well together.
+        kept = "FROM entries JOIN captures USING (id) WHERE kept"
+        order = f"ORDER BY id != {book.main.id if book.main else 0}, status != 200, entries.path"
+        pages = f"{kept} AND type IN {mime.PAGES}"
+        repeats = self._catalog.db.execute(
+            f"""SELECT id FROM (
+                SELECT id, row_number() OVER (PARTITION BY digest, filename {order}) AS copy {pages}
+            ) WHERE copy > 1"""
+        )
         options = plan.options
         renderer = Renderer(
             self._catalog,
@@ -128,16 +136,11 @@ class _Entries:
             book.custom_css is not None,
             options.shrink_images,
             None if options.failed_items is None else Path(options.failed_items),
+            {one for (one,) in repeats},
         )
-        # Neighbours share links, which keeps the workers' caches warm, and compress well together.
-        query = "SELECT id, size FROM entries JOIN captures USING (id) WHERE kept AND"
-        pages = self._catalog.db.execute(
-            f"{query} type IN {mime.PAGES} ORDER BY id != ?, status != 200, entries.path",
-            (book.main.id if book.main else 0,),
-        )
-        self._render(renderer, pages, pool)
+        self._render(renderer, self._catalog.db.execute(f"SELECT id, size {pages} {order}"), pool)
         others = self._catalog.db.execute(
-            f"{query} type NOT IN {mime.PAGES} ORDER BY type, entries.path"
+            f"SELECT id, size {kept} AND type NOT IN {mime.PAGES} ORDER BY type, entries.path"
         )
         renderer.uses = self._uses
         self._render(renderer, others, pool)
@@ -161,17 +164,19 @@ class _Entries:
         path, media_type, content, digest, title, text = stored
         size = len(content) if isinstance(content, bytes) else content.size
         self._report.pages += media_type in mime.PAGES
+        if text:
+            words = xxhash.xxh3_64_intdigest(f"{text.title}\n{text.content}".encode())
+            if words in self._texts:
+                title, text = "", None
+            self._texts.add(words)
         key = xxhash.xxh3_128_intdigest(digest + media_type.encode())
-        if (twin := self._paths.setdefault(key, path)) != path:
+        # An alias cannot be indexed, and the routes of an app share a body but not their text.
+        has_own_text = text and media_type in mime.PAGES
+        if (twin := self._paths.setdefault(key, path)) != path and not has_own_text:
             self._writer.alias(path, twin)
             self._report.duplicates += 1
             self._report.duplicate_bytes += size
             return
-        if text:
-            words = hash((text.title, text.content))
-            if words in self._texts:
-                title, text = "", None
-            self._texts.add(words)
         if isinstance(content, bytes):
             self._writer.add(path, media_type, content, title, text)
         else:

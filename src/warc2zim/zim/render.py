@@ -1,6 +1,6 @@
 """The workers' job: turn a recorded body into what is stored and indexed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -73,6 +73,8 @@ class Renderer:
     custom_css: bool
     shrink_images: bool
     failed_items: Path | None
+    repeats: Set[int]
+    """Pages with the same body as an earlier one, whose text need not be extracted again."""
     uses: Mapping[str, Use] | None = None
 
     def __call__(self, ids: list[int]) -> Batch:
@@ -169,8 +171,10 @@ class Renderer:
         _count(references, entry, encoding, batch)
         if media_type not in mime.PAGES:
             return stored
-        page = main_text(source).with_rendered(self.catalog.rendered_text(entry.url))
-        return _searchable(stored, page, entry)
+        rendered = self.catalog.rendered_text(entry.url)
+        if entry.id in self.repeats and not rendered:
+            return stored
+        return _searchable(stored, main_text(source).with_rendered(rendered), entry)
 
     def _keep_as_recorded(self, entry: Entry, error: Exception, batch: Batch) -> Stored:
         how = "without its text indexed" if entry.type == mime.PDF else "unrewritten"

@@ -1,7 +1,7 @@
 """The one place that drives libzim's Creator."""
 
 import threading
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from libzim.writer import Blob, Compression, ContentProvider, Creator, Hint, IndexData, Item
@@ -21,15 +21,15 @@ _ALWAYS_LISTED = mime.REWRITTEN | mime.VAGUE | {mime.JSON, mime.PDF, "message/ht
 
 class _Content(ContentProvider):  # type: ignore[misc]
     def __init__(self, size: int, pieces: Iterable[bytes]) -> None:
-        self.generator = None
-        self._size, self._pieces = size, pieces
+        self._size, self._pieces = size, filter(None, pieces)
 
     def get_size(self) -> int:
         return self._size
 
-    def gen_blob(self) -> Generator[Blob]:
-        # An empty blob would mean the end.
-        return (Blob(piece) for piece in self._pieces if piece)
+    def feed(self) -> Blob:
+        # libzim borrows the blob's bytes until the next call. An empty one means the end.
+        self._blob = Blob(next(self._pieces, b""))
+        return self._blob
 
 
 class _Words(IndexData):  # type: ignore[misc]
@@ -72,27 +72,39 @@ class _Item(Item):  # type: ignore[misc]
         return self._content
 
     def get_hints(self) -> dict[Hint, int]:
+        if self._type.startswith((mime.TEXT, mime.JSON)):
+            return {}  # libzim's defaults are right for these, and it reads hints slowly
         # Front articles are what title suggestions and the random page button offer.
-        return {
-            Hint.COMPRESS: mime.is_compressible(self._type),
-            Hint.FRONT_ARTICLE: bool(self._title) and not self._type.startswith(mime.TEXT),
-        }
+        is_front = bool(self._title)
+        return {Hint.COMPRESS: mime.is_compressible(self._type), Hint.FRONT_ARTICLE: is_front}
 
 
 class Writer:
     """Writes a ZIM. Unless `compress` is set, its text clusters are left for pack.py."""
 
-    def __init__(self, path: Path, language: str, threads: int, *, compress: bool) -> None:
+    def __init__(
+        self,
+        path: Path,
+        metadata: Mapping[str, str],
+        picture: bytes,
+        threads: int,
+        *,
+        compress: bool,
+    ) -> None:
         self._types = set(_ALWAYS_LISTED)
         self._room = _TYPE_LIST_BYTES
         self._creator = (
             Creator(path)
             .config_compression(Compression.zstd if compress else Compression.none)
             .config_clustersize(CLUSTER_BYTES)
-            .config_indexing(True, language)
+            .config_indexing(True, metadata["Language"].partition(",")[0])
             .config_nbworkers(threads)
             .__enter__()
         )
+        # This call keeps the GIL. Were any cluster waiting for our providers, it would deadlock.
+        self._creator.add_illustration(icon.SIDE, picture)
+        for name, value in metadata.items():
+            self._creator.add_metadata(name, value)
         self._finished = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -140,12 +152,9 @@ class Writer:
         """Add a redirect."""
         self._creator.add_redirection(path, "", target, {})
 
-    def finish(self, main_path: str, metadata: Mapping[str, str], picture: bytes) -> None:
+    def finish(self, main_path: str) -> None:
         """Complete the file."""
         self._creator.set_mainpath(main_path)
-        self._creator.add_illustration(icon.SIDE, picture)
-        for name, value in metadata.items():
-            self._creator.add_metadata(name, value)
         self._creator.__exit__(None, None, None)
         self._finished.set()
 

@@ -1,0 +1,131 @@
+"""Time a command with its whole process tree, and judge the ZIM that it wrote."""
+
+import contextlib
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+from urllib.parse import quote, unquote, urlsplit
+
+import lxml.html
+import psutil
+from ada_url import URL, join_url
+from libzim.reader import Archive
+from libzim.search import Query, Searcher
+from warcio import ArchiveIterator
+
+SAMPLE_PAGES = 150
+HEADINGS = 200
+
+
+class Run(NamedTuple):
+    seconds: float
+    mebibytes: float
+    """The peak of the resident sizes of all processes, added up."""
+    scratch: int
+    """The most bytes seen in the watched folder."""
+
+
+def run(command: list[object], watch: Path | None = None) -> Run:
+    memory, disk, start = 0, 0, time.perf_counter()
+    with tempfile.TemporaryFile() as log:
+        process = psutil.Popen([*map(str, command)], stdout=log, stderr=log)
+        while True:
+            with contextlib.suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
+                status = process.wait(0.25 if time.perf_counter() - start > 3 else 0.01)
+                break
+            with contextlib.suppress(psutil.Error, OSError):
+                if time.perf_counter() - start > 1:
+                    tree = [process, *process.children(recursive=True)]
+                    memory = max(memory, sum(one.memory_info().rss for one in tree))
+                    files = watch.rglob("*") if watch else ()
+                    disk = max(disk, sum(file.stat().st_size for file in files))
+        seconds = time.perf_counter() - start
+        if status:
+            log.seek(0)
+            sys.exit(f"{command} exited {status}: {log.read()[-300:].decode(errors='replace')}")
+    return Run(seconds, memory / 2**20, disk)
+
+
+def captured_paths(warc: Path) -> dict[str, bool]:
+    """Map the entry path of each 200 response without a query to whether it is a page."""
+    paths = {}
+    with warc.open("rb") as stream:
+        for record in ArchiveIterator(stream):
+            if record.rec_type == "response" and record.http_headers.get_statuscode() == "200":
+                url = urlsplit(record.rec_headers["WARC-Target-URI"])
+                if not url.query and record.content_stream().read(1):
+                    kind = record.http_headers.get("Content-Type", "")
+                    paths[url.netloc + unquote(url.path)] = kind.startswith("text/html")
+    return paths
+
+
+def sample(paths: dict[str, bool], count: int) -> list[str]:
+    pages = sorted(path for path, is_page in paths.items() if is_page)
+    return random.Random(0).sample(pages, min(count, len(pages)))
+
+
+def read(archive: Archive, path: str) -> bytes:
+    return bytes(archive.get_entry_by_path(path).get_item().content)
+
+
+def wholeness(zim: Path, paths: dict[str, bool]) -> dict[str, int]:
+    """Count entries, working links and searchable pages, on a fixed sample."""
+    archive = Archive(zim)
+    counts = {"entries": sum(map(archive.has_entry_by_path, paths)), "links": 0, "found": 0}
+    for path in filter(archive.has_entry_by_path, sample(paths, SAMPLE_PAGES)):
+        page = lxml.html.fromstring(read(archive, path))
+        for link in page.xpath("//a/@href | //img/@src"):
+            with contextlib.suppress(ValueError):
+                target = URL(join_url("http://zim/" + quote(path), link))
+                entry = unquote(target.pathname[1:])
+                counts["links"] += target.host == "zim" and archive.has_entry_by_path(entry)
+        longest = max((p.text_content() for p in page.iter("p")), key=len, default="")
+        if words := re.findall(r"(?<!\S)[a-z]{6,}(?!\S)", longest)[-3:]:
+            search = Searcher(archive).search(Query().set_query(" ".join(words)))
+            counts["found"] += search.getEstimatedMatches() > 0
+    return counts
+
+
+def cold_read(zim: Path, paths: dict[str, bool]) -> float:
+    """Return the median milliseconds to read a page whose cluster libzim has not yet seen."""
+    times = []
+    for path in sample(paths, SAMPLE_PAGES):
+        archive = Archive(zim)
+        start = time.perf_counter()
+        read(archive, path)
+        times.append(1000 * (time.perf_counter() - start))
+    return median(times)
+
+
+def heading_hits(zims: list[Path], paths: dict[str, bool]) -> list[int]:
+    """Search each ZIM for the same sampled headings, and count the right page in the top three.
+
+    A page with the same text as the sampled one is right too.
+    """
+
+    def words(archive: Archive, path: str) -> list[str]:
+        content = read(archive, path).decode(errors="replace").encode()
+        page = lxml.html.fromstring(content, parser=lxml.html.HTMLParser(encoding="utf-8"))
+        return page.xpath("//body//text()[not(ancestor::script)]")
+
+    archives, chance, questions = [*map(Archive, zims)], random.Random(0), []
+    for path in sample(paths, 5 * HEADINGS):
+        page = lxml.html.fromstring(read(archives[0], path))
+        texts = (
+            " ".join(re.findall(r"\w+", one.text_content())) for one in page.iter("h1", "h2", "h3")
+        )
+        if (headings := [text for text in texts if " " in text]) and len(questions) < HEADINGS:
+            questions.append((chance.choice(headings), path))
+
+    def is_hit(archive: Archive, heading: str, path: str) -> bool:
+        best = list(Searcher(archive).search(Query().set_query(heading)).getResults(0, 3))
+        pages = filter(paths.get, best)
+        return path in best or any(words(archive, one) == words(archive, path) for one in pages)
+
+    return [sum(is_hit(archive, *question) for question in questions) for archive in archives]
