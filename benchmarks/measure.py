@@ -103,29 +103,39 @@ def cold_read(zim: Path, paths: dict[str, bool]) -> float:
     return median(times)
 
 
+def heading_questions(archive: Archive, paths: dict[str, bool]) -> list[tuple[str, str]]:
+    """Return headings of two words or more, without their numbers, and the page of each."""
+    chance, questions = random.Random(0), []
+    for path in sample(paths, 5 * HEADINGS):
+        headings = _parse(archive, path).iter("h1", "h2", "h3")
+        words = (re.findall(r"\w[\w.'’]*", heading.text_content()) for heading in headings)
+        texts = [" ".join(word for word in one if not word[0].isdigit()) for one in words]
+        if texts := [text for text in texts if " " in text]:
+            questions.append((chance.choice(texts), path))
+        if len(questions) == HEADINGS:
+            break
+    return questions
+
+
+def _parse(archive: Archive, path: str) -> lxml.html.HtmlElement:
+    return lxml.html.fromstring(read(archive, path), parser=lxml.html.HTMLParser(encoding="utf-8"))
+
+
 def heading_hits(zims: list[Path], paths: dict[str, bool]) -> list[int]:
-    """Search each ZIM for the same sampled headings, and count the right page in the top three.
+    """Search each ZIM for the same headings, and count the right page in the top three.
 
     A page with the same text as the sampled one is right too.
     """
+    reference = Archive(zims[0])
 
-    def words(archive: Archive, path: str) -> list[str]:
-        content = read(archive, path).decode(errors="replace").encode()
-        page = lxml.html.fromstring(content, parser=lxml.html.HTMLParser(encoding="utf-8"))
-        return page.xpath("//body//text()[not(ancestor::script)]")
-
-    archives, chance, questions = [*map(Archive, zims)], random.Random(0), []
-    for path in sample(paths, 5 * HEADINGS):
-        page = lxml.html.fromstring(read(archives[0], path))
-        texts = (
-            " ".join(re.findall(r"\w+", one.text_content())) for one in page.iter("h1", "h2", "h3")
-        )
-        if (headings := [text for text in texts if " " in text]) and len(questions) < HEADINGS:
-            questions.append((chance.choice(headings), path))
+    def same_text(one: str, other: str) -> bool:
+        sizes = [reference.get_entry_by_path(path).get_item().size for path in (one, other)]
+        texts = (_parse(reference, path).body.text_content() for path in (one, other))
+        return abs(sizes[0] - sizes[1]) < 0.05 * sizes[0] and len(set(texts)) == 1
 
     def is_hit(archive: Archive, heading: str, path: str) -> bool:
         best = list(Searcher(archive).search(Query().set_query(heading)).getResults(0, 3))
-        pages = filter(paths.get, best)
-        return path in best or any(words(archive, one) == words(archive, path) for one in pages)
+        return path in best or any(same_text(one, path) for one in filter(paths.get, best))
 
-    return [sum(is_hit(archive, *question) for question in questions) for archive in archives]
+    questions = heading_questions(reference, paths)
+    return [sum(is_hit(Archive(zim), *question) for question in questions) for zim in zims]

@@ -94,6 +94,12 @@ def test_search_finds_content_and_not_menus(convert):
     assert zim.suggest("riv") == ["site.test/old"]
 
 
+def test_boxes_and_footnotes_are_content(convert):
+    body = f'<section>{WORDS}<aside>vole</aside></section><div class="sidebar">stoat</div>'
+    zim = convert([page("/", f'{body}<aside>walrus</aside><div id="sidebar">walrus</div>')])
+    assert (zim.search("vole stoat"), zim.search("walrus")) == (["site.test/"], [])
+
+
 def test_pdfs_are_indexed_and_a_broken_one_is_kept(convert):
     pdf = b"""%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj

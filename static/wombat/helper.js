@@ -1,7 +1,7 @@
 // `__wz`, which rewritten scripts call. warc2zim/rewrite/js.py shows where each call goes.
 
 import { rewriteCode } from "./code.js";
-import { patchConstructor } from "./patch.js";
+import { patchConstructor, withArguments } from "./patch.js";
 import { moduleUrl } from "./resources.js";
 import { patterns, scope } from "./scope.js";
 
@@ -89,8 +89,10 @@ export function installHelper(more) {
     ...more,
   };
   Object.defineProperty(self, "__wz", { value: helper });
-  patchConstructor("Function", (...args) => [
-    ...args.slice(0, -1),
-    ...args.slice(-1).map(rewriteCode),
-  ]);
+  const rewriteBody = (...args) => [...args.slice(0, -1), ...args.slice(-1).map(rewriteCode)];
+  patchConstructor("Function", rewriteBody);
+  // Template engines compile expressions with this one, which has no global name.
+  const prototype = Object.getPrototypeOf(async () => {});
+  const AsyncFunction = withArguments(prototype.constructor, rewriteBody);
+  Object.defineProperty(prototype, "constructor", { value: AsyncFunction });
 }

@@ -12,15 +12,16 @@ export function patchArgument(owner, name, change) {
   );
 }
 
-/** Pass a global constructor's arguments through a function. Subclasses keep working. */
-export function patchConstructor(name, change) {
-  const native = self[name];
-  if (!native) return;
-  self[name] = new Proxy(native, {
+/** Return a constructor that passes its arguments through a function. Subclasses keep working. */
+export function withArguments(native, change) {
+  return new Proxy(native, {
     construct: (_, args, target) => Reflect.construct(native, change(...args), target),
     apply: (_, receiver, args) => Reflect.apply(native, receiver, change(...args)),
   });
-  native.prototype.constructor = self[name];
+}
+
+export function patchConstructor(name, change) {
+  if (self[name]) self[name] = self[name].prototype.constructor = withArguments(self[name], change);
 }
 
 /** Give a property `get(receiver, readNative)` and `set(receiver, value, writeNative)`. */

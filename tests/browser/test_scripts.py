@@ -37,6 +37,7 @@ PARSED_HOST_READS = [
     "window.eval('location.host')",
     "(0, eval)('location.host')",
     "Function('return location.host')()",
+    "(async () => {}).constructor('seen = location.host')() && seen",
 ]
 # Each must give the same as in a browser that rewrites nothing.
 UNCHANGED = [

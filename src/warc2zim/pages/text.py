@@ -18,11 +18,11 @@ _BLOCK_TAG = re.compile(
 )
 _UNSEEN = ("head", "script", "style", "template", "svg", "iframe", "select", "button")
 _EMBEDDING = ("img", "svg", "video", "audio", "frame", "iframe", "object", "embed", "script")
-_MENU_TAGS = ("nav", "footer", "aside", "noscript")
+_MENU_TAGS = ("nav", "footer", "noscript")
 _MENU_ROLES = ("navigation", "banner", "contentinfo", "search")
 _MENU_NAME = re.compile(
     r"(?i)(?:^|\s)(?:page|site|main|top|doc)?[-_]?"
-    r"(?:nav(?:bar|igation|header|footer)?|menu|footer|sidebar|breadcrumbs?)(?:\s|$)"
+    r"(?:nav(?:bar|igation|header|footer)?|menu|footer|#sidebar|breadcrumbs?)(?:\s|$)"
 )
 _ROLES: Any = etree.XPath("//@role")
 _OUTER_PARTS: Any = etree.XPath("body/* | body/div/* | body/div/div/*[@id or @class]")
@@ -66,6 +66,8 @@ def main_text(source: str) -> PageText:
     mains = [*root.iter("main"), *(role.getparent() for role in roles if role == "main")]
     menus = [*root.iter(*_MENU_TAGS), *root.findall("body/header")]
     menus += [role.getparent() for role in roles if role in _MENU_ROLES]
+    # Inside an article, an <aside> is a footnote or a box.
+    menus += [one for one in root.iter("aside") if not [*one.iterancestors("article", "section")]]
     everything = ""
     if not mains:
         everything = _raw_text(root)
@@ -86,7 +88,8 @@ def main_text(source: str) -> PageText:
 def _named_menus(root: etree._Element, page_length: int) -> Iterator[etree._Element]:
     """Older pages mark menus by id or class only. What holds half of the page is no menu."""
     for part in _OUTER_PARTS(root):
-        names = f"{part.get('id', '')} {part.get('class', '')}"
+        # In a book, what has the class "sidebar" is a box of content.
+        names = f"{part.get('id', '')} #{part.get('id', '')} {part.get('class', '')}"
         if _MENU_NAME.search(names) and 2 * len(_raw_text(part)) < page_length:
             yield part
 
