@@ -2,7 +2,7 @@
 // starts those hooks and tells them how to rewrite. The rest of wombat stays off: it serves
 // pywb's way of wrapping scripts, or fakes the clock, storage and random numbers.
 
-import { originalUrl } from "./address.js";
+import { hasMoved, originalUrl } from "./address.js";
 import { reflect, reflectLink } from "./attributes.js";
 import { rewriteCode } from "./code.js";
 import { rewriteCss } from "./css.js";
@@ -149,6 +149,12 @@ export function installWombat() {
     patchMethod(prototype, "replaceChildren", adoptArguments);
   }
   patchMethod(Range.prototype, "insertNode", adoptArguments);
+  // A copy loads its images again, by links that may have been written for an earlier address.
+  patchMethod(Node.prototype, "cloneNode", (native, node, args) => {
+    const copy = native.apply(node, args);
+    if (copy.ownerDocument === document && hasMoved()) adopt(copy);
+    return copy;
+  });
   // An imported image starts to load at once, inserted or not.
   for (const name of ["importNode", "adoptNode"]) {
     patchMethod(Document.prototype, name, (native, owner, args) => {

@@ -28,6 +28,12 @@ def test_links_written_by_the_converter_work_after_push_state(visit):
     assert_says(tab, "arrived")
 
 
+def test_a_copy_made_after_push_state_loads_its_images(visit):
+    code = "history.pushState(0, '', '/'); document.body.append(document.images[0].cloneNode())"
+    tab = visit([scripted("/x/y/z/", code, '<img src="/a.png">'), page("/"), image("/a.png", 9)])
+    assert_images(tab, 9, 9)
+
+
 def test_redirects_keep_their_query_and_fragment(visit):
     records = [page("/", '<a href="/old">go</a>'), redirect("/old", "/new?id=1#part")]
     tab = visit([*records, scripted("/new?id=1", "say(location.href)")])
