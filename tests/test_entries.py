@@ -149,6 +149,12 @@ def test_a_post_without_a_link_to_its_answer(convert):
     assert zim.text("site.test/a.txt?__wb_method=POST") == "posted"
 
 
+def test_posts_that_only_resemble_a_login_stay_apart(convert):
+    sent = [f"compass={n}&token={n}&access_token=hush" for n in range(3)]
+    zim = convert([HOME, *(exchange("POST", "/blog-index", one, FORM, one[:9]) for one in sent)])
+    assert zim.report.entries == 4
+
+
 def test_reduced_urls_become_aliases(convert):
     url = "https://www.youtube.com/youtubei/v1/player?key=k&videoId=xxxx&a=b"
     zim = convert([HOME, response(url, "{}", mime.JSON)])

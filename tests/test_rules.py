@@ -35,6 +35,8 @@ def test_check_reads_files_as_editors_save_them(tmp_path, capsys, codec):
         ("[sid]", "['(?i)sid']", "own.yaml:3: browsers do not read `(?`"),
         ("drop: [sid]", "keep: [a]", "own.yaml:2: a rule with `keep` or `path` needs `match`"),
         ("  drop", "\tdrop", "own.yaml:3: not valid YAML"),
+        ("# Sessions", "```yaml", "own.yaml:1: not valid YAML: remove the ``` lines"),
+        (RULE, "# nothing", "own.yaml: the file holds no rules"),
         ("[sid]", "[other]", "own.yaml:5: rule 'session' reduces"),
     ],
 )

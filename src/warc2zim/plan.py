@@ -43,7 +43,9 @@ def check(options: Options) -> Plan:
     for path in inputs:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
-        if output.exists() and path.samefile(output):
+        if any(
+            Path(one).exists() and path.samefile(one) for one in (output, options.report) if one
+        ):
             raise UsageError(f"{path} is both input and output")
     if options.report is not None:
         if Path(options.report).suffix.lower() not in (".html", ".json"):

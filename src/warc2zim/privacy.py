@@ -4,8 +4,7 @@ import re
 
 # The browser script is given these patterns too, so they keep to what JavaScript also reads.
 CREDENTIAL = re.compile(
-    r"pass(w|ph|code|_|$)|pwd|^(pw|psw|pin|otp|mdp)$|secret|(access|auth|id|refresh)[-_]?token",
-    re.IGNORECASE,
+    r"pass(w|phrase|code)|pwd|(?<![a-z])(pass|pw|psw|otp|mdp|secret)(?![a-z])|^pin$", re.IGNORECASE
 )
 """Names of form fields that make a request a login."""
 
@@ -14,9 +13,15 @@ URL_CREDENTIAL = re.compile(
 )
 """Query parameters to remove. Narrower than CREDENTIAL, because `?pin=7` may name a page."""
 
-LOGIN_PATH = re.compile(r"log[-_]?[io]n|sign[-_]?(in|on|up)|/o?auth\b|/sessions?$", re.IGNORECASE)
+LOGIN_PATH = re.compile(
+    r"(?<![a-z])(log[-_]?[io]n|sign[-_]?(in|on|up))(?![a-z])|(^|/)(auth|sessions?)/?$",
+    re.IGNORECASE,
+)
 
-FORM_TOKEN = re.compile(r"[cx]srf|nonce|authenticity|verification|^_?token$", re.IGNORECASE)
+FORM_TOKEN = re.compile(
+    r"[cx]srf|nonce|^(_|.*(access|auth|authenticity|refresh|verification)[-_]?)token$",
+    re.IGNORECASE,
+)
 """Names of fields that tie a form to one session, and say nothing about what it asks for."""
 
 _SECRET_HEADER = re.compile(

@@ -59,10 +59,22 @@ def _read(file: Path) -> list[yaml.Node]:
         raise UsageError(f"{file}: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"{file}:{line}: not valid YAML: {error.problem}") from error
+        problem = _pasting_fault(file) or error.problem
+        raise UsageError(f"{file}:{line}: not valid YAML: {problem}") from error
     except yaml.YAMLError as error:
         raise UsageError(f"{file}: not YAML text; save it as UTF-8") from error
-    return [rule for document in documents if document.value for rule in _list(document)]
+    rules = [rule for document in documents if document.value for rule in _list(document)]
+    if not rules:
+        raise UsageError(f"{file}: the file holds no rules")
+    return rules
+
+
+def _pasting_fault(file: Path) -> str:
+    """Name what copying from a web page leaves behind, and the parser's message does not show."""
+    content = file.read_bytes()
+    if b"```" in content:
+        return "remove the ``` lines"
+    return "it has no-break spaces" if "\N{NO-BREAK SPACE}".encode() in content else ""
 
 
 def _rule(node: yaml.Node) -> RuleText:

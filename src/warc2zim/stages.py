@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from warc2zim import selection
+from warc2zim.book import describe, write_book
 from warc2zim.budget import fit_budget
 from warc2zim.catalog.build import read_inputs
 from warc2zim.catalog.names import assign_names
@@ -14,7 +15,6 @@ from warc2zim.processes import Pool
 from warc2zim.progress import Progress
 from warc2zim.quality import write_report
 from warc2zim.report import Report
-from warc2zim.zim.book import describe, write_book
 
 
 def build(plan: Plan, scratch: Path, progress: Progress) -> tuple[Path, Report]:

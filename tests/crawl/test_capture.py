@@ -150,7 +150,7 @@ def test_goes_from_a_url_to_a_zim(serve, crawl, links, tmp_path):
 
 def test_drops_useless_pages_but_follows_their_links(serve, crawl, links):
     article = "<title>Bees</title><p>" + "Bees gather nectar and make honey from it. " * 40
-    blank = '<a href="article"></a><script src="only.js"></script>'
+    blank = '<a href="article"></a><link rel=stylesheet href="only.css">'
     site = serve({"/": '<a href="blank"></a>', "/blank": blank, "/article": article})
     assert crawl(site.url, "--min-usefulness", 1) == 0
     assert crawl.captured(site) == ["/", "/article"]

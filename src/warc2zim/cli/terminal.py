@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import re
 import signal
 import sys
@@ -31,6 +32,8 @@ def run(program: str, command: Callable[[], int]) -> int:
     """Run a command, and turn whatever a user can cause into one line and an exit code."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     previous = signal.signal(signal.SIGTERM, _terminate) if in_main_thread else None
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a finished job must not fail on its summary
+        sys.stdout.reconfigure(errors="backslashreplace")
     # At the default, the collector keeps walking the modules being loaded and the link caches.
     thresholds = gc.get_threshold()
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)

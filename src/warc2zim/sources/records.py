@@ -138,7 +138,7 @@ def read_stretch(
             fields = _read_fields(stream)
             # A member's own checksum covers a record that has the member to itself.
             record = Record(fields, at.member, stream, verify=not source.magic)
-            result = read(record)
+            result = _guarded(read, record)
             _finish(record, stream)
             if result is not None:
                 found.append(result)
@@ -157,6 +157,16 @@ def read_stretch(
             after = Position(at.member, at.skip + 1) if source.magic else Position(at.member + 1)
             stream = _find(archive, after, source.end, exact=True)
     return Stretch(found, losses, first, None)
+
+
+def _guarded(read: Callable[[Record], Found | None], record: Record) -> Found | None:
+    """Whatever a parser makes of one odd record costs that record alone."""
+    try:
+        return read(record)
+    except (DamageError, OSError):
+        raise
+    except Exception as error:
+        raise DamageError(f"unreadable record ({type(error).__name__})") from error
 
 
 def _read_fields(stream: Stream) -> dict[str, str]:
