@@ -23,9 +23,11 @@ def noise(seed, size=20_000):
 
 
 def test_metadata_comes_from_the_main_page(convert):
-    source = f"""<html lang="pt-BR"><title>Um jardim\x07 pequeno | Tudo sobre plantas e flores</title>
+    source = f"""<html lang="pt-BR">
+        <title>Um jardim\x07 pequeno | Tudo sobre plantas e flores</title>
         <meta name="description" content="{WORDS}"><link rel="icon" href="/icon.svg">"""
-    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0h1v1H0" fill="red"/></svg>'
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1">'
+    svg += '<path d="M0 0h1v1H0" fill="red"/></svg>'
     zim = convert([page("/error", status=404), response("/", source), response("/icon.svg", svg)])
     assert zim.main == "site.test/"
     assert (zim.metadata("Title"), zim.metadata("Language")) == ("Um jardim pequeno", "por")
@@ -205,7 +207,8 @@ def test_max_size_at_the_extremes(convert):
 
 
 def test_the_report_says_what_is_missing_and_its_proposed_rule_mends_it(convert, tmp_path):
-    body = '<a href="/a?id=1&sid=new">a</a><a href="/b?id=2">b</a><a href="//far.test">c</a><img src="/no.png">'
+    body = '<a href="/a?id=1&sid=new">a</a><a href="/b?id=2">b</a>'
+    body += '<a href="//far.test">c</a><img src="/no.png">'
     others = [page("/a?id=1&sid=old"), page("/b?id=1", "1"), page("/b?id=3", "3")]
     zim = convert([page("/", body), *others], report=tmp_path / "report.json")
     facts = json.loads((tmp_path / "report.json").read_text())

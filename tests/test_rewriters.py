@@ -74,7 +74,8 @@ def test_what_stays_byte_for_byte(source):
 def test_roles():
     source = """<a href=/1><img srcset="/2,a 1x,/3" data-src=/4><iframe src=/5></iframe>
         <link rel="alternate stylesheet" href=/6><link rel=preconnect href=/7><form action=/8>
-        <meta http-equiv=refresh content="1;URL='/9'"><script>import("/10")</script><track src=/11>"""
+        <meta http-equiv=refresh content="1;URL='/9'"><script>import("/10")</script>
+        <track src=/11>"""
     assert found(source) == [
         ("/1", Role.LINK),
         ("/2,a", Role.RESOURCE),

@@ -12,18 +12,7 @@ import { parseUrl } from "./urls.js";
 
 const { getAttribute, setAttribute, removeAttribute } = self.Element.prototype;
 const DISARMED = ["integrity", "ping"];
-const URL_PARTS = [
-  "protocol",
-  "username",
-  "password",
-  "host",
-  "hostname",
-  "port",
-  "pathname",
-  "search",
-  "hash",
-  "origin",
-];
+export const URL_PARTS = ["protocol", "host", "hostname", "port", "pathname", "search", "hash"];
 
 export const URL_NAMES = new Set(Object.values(settings.attributes).flatMap(Object.keys));
 const NAMES = new Set([...URL_NAMES, ...DISARMED, "style", "srcdoc", "http-equiv", "content"]);
@@ -115,7 +104,7 @@ export function reflect(prototype, property, isUrl = true) {
 export function reflectLink(prototype) {
   reflect(prototype, "href");
   patchMethod(prototype, "toString", (_, link) => link.href);
-  for (const part of URL_PARTS) {
+  for (const part of [...URL_PARTS, "username", "password", "origin"]) {
     const set = (link, value) => {
       const url = parseUrl(link.href);
       if (url) link.href = Object.assign(url, { [part]: value }).href;

@@ -9,23 +9,12 @@ import {
   originalUrl,
   pageUrl,
 } from "./address.js";
-import { rawAttribute, readAttribute, writeAttribute } from "./attributes.js";
+import { rawAttribute, readAttribute, URL_PARTS, writeAttribute } from "./attributes.js";
 import { targetName } from "./frames.js";
 import { STAND_IN } from "./helper.js";
 import { markerOf } from "./originals.js";
 import { patchMethod, patchProperty } from "./patch.js";
 import { cut } from "./urls.js";
-
-const LOCATION_PARTS = [
-  "href",
-  "protocol",
-  "host",
-  "hostname",
-  "port",
-  "pathname",
-  "search",
-  "hash",
-];
 
 /** Return where to send a window. Only a visitor's own action may lead to the live web. */
 export function destination(written, request = {}) {
@@ -45,7 +34,7 @@ export function destination(written, request = {}) {
 function makeStandIn() {
   const standIn = Object.create(Location.prototype);
   const current = () => new URL(pageUrl());
-  for (const part of LOCATION_PARTS) {
+  for (const part of ["href", ...URL_PARTS]) {
     const set = (value) => {
       if (part === "hash") location.hash = value;
       else standIn.assign(part === "href" ? value : Object.assign(current(), { [part]: value }));

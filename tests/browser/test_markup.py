@@ -91,7 +91,8 @@ def test_frames_given_by_srcdoc(visit):
 
 
 def test_nothing_is_fetched_from_the_live_web(visit):
-    head = """<link rel="preconnect" href="https://far.test"><link rel="stylesheet" href="//far.test/s">
+    head = """<link rel="preconnect" href="https://far.test">
+        <link rel="stylesheet" href="//far.test/s">
         <style>@import "https://far.test/i"; body { background: url(https://far.test/b) }</style>"""
     body = '<iframe src="https://far.test/"></iframe><video poster="//far.test/p"></video>'
     code = """navigator.sendBeacon('https://far.test/beacon'); new WebSocket('wss://far.test');
@@ -119,7 +120,8 @@ def test_links_images_and_styles_work_without_scripts(visit):
 
 
 def test_scripts_and_styles_inherit_the_page_charset(visit):
-    source = '<meta charset="koi8-r"><link rel=stylesheet href=s.css><p id=out>да</p><script src=a.js></script>'
+    source = '<meta charset="koi8-r"><link rel=stylesheet href=s.css>'
+    source += "<p id=out>да</p><script src=a.js></script>"
     files = {"/": source, "/a.js": "out.append(' нет')", "/s.css": "p { font-family: ёж }"}
     tab = visit([response(url, text.encode("koi8-r")) for url, text in files.items()])
     assert_says(tab, "да нет")
@@ -129,7 +131,8 @@ def test_scripts_and_styles_inherit_the_page_charset(visit):
 def test_xhtml_and_svg_stay_well_formed(visit):
     xhtml = """<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><head><title/></head>
         <body><p id="out"/><img src="/a.svg?a&amp;b"/>
-        <script><![CDATA[ if (1 < 2) document.querySelector('p').textContent = location.host ]]></script></body></html>"""
+        <script><![CDATA[ if (1 < 2) document.querySelector('p').textContent = location.host ]]>
+        </script></body></html>"""
     svg = """<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"
         width="15" height="5"><style/><image xlink:href="/a.png"/></svg>"""
     tab = visit([response("/", xhtml, "application/xhtml+xml"), response("/a.svg?a&b", svg)])

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 FORM = "application/x-www-form-urlencoded"
 ROUTER = """onpopstate = show = () => say(location.href);
-    go.onclick = () => { history.pushState(null, '', '/app/items/7?tab=a%20b#top'); show() }; show()"""
+    go.onclick = () => { history.pushState(null, '', '/app/items/7?tab=a%20b#top'); show() };
+    show()"""
 
 
 @pytest.mark.parametrize("route_is_archived", [True, False])
@@ -85,7 +86,8 @@ def test_a_search_on_the_server_is_not_answered_with_other_results(visit):
 
 def test_a_posted_form_gets_its_own_answer(visit):
     form = """<form method="post" action="/list" onsubmit="n.value = 2; event.stopPropagation()">
-        <input name="n"><input name="csrf_token" value="new"><button name="do" value="é">go</form>"""
+        <input name="n"><input name="csrf_token" value="new"><button name="do" value="é">
+        go</form>"""
     answers = [
         exchange("POST", "/list", f"n={n}&csrf_token=old&do=%C3%A9", FORM, f'<p id="out">{n}</p>')
         for n in (1, 2, 3)

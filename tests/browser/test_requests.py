@@ -94,7 +94,8 @@ def test_youtube_finds_a_video_by_the_id_in_its_body(visit):
 
 def test_a_large_index_is_read_in_small_parts(visit):
     code = """for (let n = 0; n < 400; n++) {
-            document.body.insertAdjacentHTML('beforeend', `<a id="n${n}" href="/item?id=${n * 20}">${n}</a>`) }
+            document.body.insertAdjacentHTML(
+                'beforeend', `<a id="n${n}" href="/item?id=${n * 20}">${n}</a>`) }
         document.body.appendChild(new Image()).src = '/a.png?w=1&_=' + Date.now()"""
     filler = [response(f"/item?id={n}", "", "text/plain") for n in range(1, 6000) if n != 5980]
     records = [scripted("/", code), image("/a.png?_=1&w=1", 17), marked("/item?id=5980", "arrived")]

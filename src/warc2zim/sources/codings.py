@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Protocol
+from typing import Any, Protocol
 
 import brotlicffi
 from isal import igzip_lib
@@ -25,7 +25,8 @@ SUSPECT_RATIO = 200
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-DECOMPRESSION_ERRORS: tuple[type[Exception], ...] = (
+# isal's stubs declare its error as an instance, so the type cannot be narrower.
+DECOMPRESSION_ERRORS: Any = (
     igzip_lib.IsalError,
     zstd.ZstdError,
     brotlicffi.error,
