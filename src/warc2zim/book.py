@@ -123,6 +123,7 @@ class _Entries:
         kept = "FROM entries JOIN captures USING (id) WHERE kept"
         order = f"ORDER BY id != {book.main.id if book.main else 0}, status != 200, entries.path"
         pages = f"{kept} AND type IN {mime.PAGES}"
+        self._report.pages = self._catalog.value(f"SELECT count() {pages} AND status < 400")
         repeats = self._catalog.db.execute(
             f"""SELECT id FROM (
                 SELECT id, row_number() OVER (PARTITION BY digest, filename {order}) AS copy {pages}
@@ -163,7 +164,6 @@ class _Entries:
     def _store(self, stored: Stored) -> None:
         path, media_type, content, digest, title, text = stored
         size = len(content) if isinstance(content, bytes) else content.size
-        self._report.pages += media_type in mime.PAGES
         if text:
             words = xxhash.xxh3_64_intdigest(f"{text.title}\n{text.content}".encode())
             if words in self._texts:

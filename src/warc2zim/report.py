@@ -8,7 +8,7 @@ from typing import NamedTuple
 from warc2zim import units
 
 LOW_SHARE = 0.8
-"""When fewer links or resources than this resolve, the capture is probably incomplete."""
+"""When fewer links or resources than this resolve, much was not captured or was left out."""
 
 
 class Loss(NamedTuple):
@@ -65,7 +65,7 @@ class Report:
     def warnings(self) -> list[str]:
         """Reasons to look at the result before handing it out."""
         return [
-            f"only {units.percent(coverage.share)} of {what} resolve; the capture may be incomplete"
+            f"only {units.percent(coverage.share)} of {what} resolve; much is not in the ZIM"
             for what, coverage in (
                 ("internal links", self.links),
                 ("page resources", self.resources),

@@ -15,7 +15,7 @@ _HOST = "substr(entries.path, 1, instr(entries.path, '/') - 1)"
 
 
 def gather(report: Report, catalog: Catalog, graph: Graph) -> dict[str, Any]:
-    """Return everything that the report shows. Sizes are those before compression."""
+    """Return everything that the report shows. Sizes are as recorded, duplicates included."""
 
     def rows(query: str, *names: str) -> list[dict[str, Any]]:
         return [dict(zip(names, row, strict=True)) for row in catalog.db.execute(query)]
@@ -42,7 +42,7 @@ def gather(report: Report, catalog: Catalog, graph: Graph) -> dict[str, Any]:
         "by_type": sizes_by("type", "type"),
         "by_host": sizes_by("host", _HOST),
         "largest": rows(
-            f"SELECT url, type, size {_KEPT} ORDER BY size DESC LIMIT {LISTED}",
+            f"SELECT min(url), type, size {_KEPT} GROUP BY digest ORDER BY 3 DESC LIMIT {LISTED}",
             "url",
             "type",
             "bytes",

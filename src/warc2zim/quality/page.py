@@ -91,7 +91,7 @@ def _chart(facts: dict[str, Any], by: str) -> str:
         for name, size in groups
     )
     return (
-        f"<section><h2>Size by {by} <small>uncompressed</small></h2><table>{bars}</table></section>"
+        f"<section><h2>Size by {by} <small>as recorded</small></h2><table>{bars}</table></section>"
     )
 
 
