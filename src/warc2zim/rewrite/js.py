@@ -27,6 +27,7 @@ LARGEST_SCRIPT = 32 << 20
 
 CALLBACK_PARAMETER = re.compile(r"[?&](?:_?(?:jsonp?_?)?callback|jsonp)=([\w$.]+)", re.I | re.A)
 
+_ORDINARY_DEPTH = 100
 _WORD = re.compile(rb"(?:location|top|import|export|eval|postMessage)(?![\w$])")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 _GUARDED = (b"location", b"top")
@@ -74,8 +75,12 @@ def rewrite_js(source: str, linker: Linker, own_url: str | None = None) -> str:
     if len(code) > LARGEST_SCRIPT:
         raise ValueError(f"the script is larger than {LARGEST_SCRIPT >> 20} MiB")
     script = _Script(code, linker, own_url)
-    for word, ancestors in _locate_words(_parse(code), words):
+    # Recovery from syntax errors and extreme nesting are quadratic, so time has a linear limit.
+    deadline = time.process_time() + 2 + len(code) / 200_000
+    for word, ancestors in _locate_words(_parse(code, deadline), words):
         script.visit(word, ancestors)
+        if len(ancestors) > _ORDINARY_DEPTH:
+            _check_time(deadline)
     return script.result()
 
 
@@ -131,17 +136,18 @@ def _may_be_code(code: bytes, start: int, end: int) -> bool:
     return before not in _WORD_BYTES and not (before in b"-{," and code[end : end + 2] == b':"')
 
 
-def _parse(code: bytes) -> Node:
-    # Recovery from syntax errors can be quadratic. Ending the input early is the way to stop it.
-    deadline = time.process_time() + 2 + len(code) / 200_000
-
-    def read(offset: int, _: object) -> bytes:
+def _parse(code: bytes, deadline: float) -> Node:
+    def read(offset: int, _: object) -> bytes:  # ending the input is the way to stop the parser
         return code[offset : offset + 16384] if time.process_time() < deadline else b""
 
     tree = _PARSER.parse(read)
+    _check_time(deadline)
+    return tree.root_node
+
+
+def _check_time(deadline: float) -> None:
     if time.process_time() >= deadline:
         raise ValueError("the script takes too long to parse")
-    return tree.root_node
 
 
 def _locate_words(root: Node, words: list[re.Match[bytes]]) -> Iterator[tuple[bytes, list[Node]]]:
