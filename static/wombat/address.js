@@ -21,7 +21,7 @@ const CARRIED = "?__wz=";
 const nativeGetAttribute = self.Element.prototype.getAttribute;
 
 /** The entry that this document was loaded from, and the URL it was recorded at. */
-const loaded = { entry: "", url: "", bodyBase: null };
+const loaded = { entry: "", url: "", bodyBase: null, moved: false };
 let shown = ["", ""];
 
 const entryOf = (real) => real.split(/[?#]/, 1)[0];
@@ -31,7 +31,7 @@ const pathOf = (real) => decodeURIComponent(entryOf(real).slice(prefix.length));
 export function identifyDocument({ url, scheme }) {
   loaded.entry = entryOf(location.href);
   loaded.url = url ?? `${scheme}://${pathOf(location.href)}`;
-  loaded.bodyBase = null;
+  Object.assign(loaded, { bodyBase: null, moved: false });
   shown = ["", ""];
   const findBase = () => (loaded.bodyBase = document.body?.getElementsByTagName("base")[0]);
   document.addEventListener("DOMContentLoaded", findBase);
@@ -55,9 +55,9 @@ export function pageUrl() {
   return shown[1];
 }
 
-/** Tell whether the links that the converter wrote were meant for another address than this. */
+/** Tell whether any relative link in the page may have been meant for another address. */
 export const hasMoved = () =>
-  cut(pageUrl(), "#")[0] !== loaded.url && location.href.startsWith(prefix);
+  loaded.moved || (cut(pageUrl(), "#")[0] !== loaded.url && location.href.startsWith(prefix));
 
 export function baseUrl(owner = document) {
   const url = pageUrl().startsWith("http") ? cut(pageUrl(), "#")[0] : loaded.url;
@@ -73,6 +73,7 @@ export function baseUrl(owner = document) {
 export function historyUrl(url) {
   const [address, fragment] = cut(url, "#");
   if (address === cut(pageUrl(), "#")[0]) return cut(location.href, "#")[0] + fragment;
+  loaded.moved = true;
   const target = find(normalize(url), { insist: true });
   const [bare, query] = cut(address, "?");
   const hasPage =

@@ -35,6 +35,12 @@ def test_a_copy_made_after_push_state_loads_its_images(visit):
     assert_images(tab, 9, 9)
 
 
+def test_a_copy_of_another_routes_content_loads_its_images(visit):
+    code = """history.pushState(0, '', '/x/y/z/'); out.innerHTML = '<img src="../../../a.png">';
+        history.pushState(0, '', '/'); out.append(out.firstChild.cloneNode())"""
+    assert_images(visit([scripted("/", code), page("/x/y/z/"), image("/a.png", 9)]), 9, 9)
+
+
 def test_redirects_keep_their_query_and_fragment(visit):
     records = [page("/", '<a href="/old">go</a>'), redirect("/old", "/new?id=1#part")]
     tab = visit([*records, scripted("/new?id=1", "say(location.href)")])
