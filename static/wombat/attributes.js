@@ -36,7 +36,8 @@ function rewriteUrl(value, role, base, insist) {
   if (!real.startsWith(prefix) || real === value) return real;
   // A value that works as it is stays, and a path serves for the rest: both keep selectors such
   // as a[href^="http"] meaning what they did.
-  if (!link?.guessed && parseUrl(value, location.href)?.href === real) return value;
+  const mayClimbOut = role !== "link" && value.includes(".."); // after the next pushState
+  if (!link?.guessed && !mayClimbOut && parseUrl(value, location.href)?.href === real) return value;
   return real.replace(/^https?:\/\/[^/]*/, "");
 }
 
