@@ -85,7 +85,9 @@ def wholeness(zim: Path, paths: dict[str, bool]) -> dict[str, int]:
                 target = URL(join_url("http://zim/" + quote(path), link))
                 entry = unquote(target.pathname[1:])
                 counts["links"] += target.host == "zim" and archive.has_entry_by_path(entry)
-        longest = max((p.text_content() for p in page.iter("p")), key=len, default="")
+        # Footers are left out of our index on purpose, so their words are no test of it.
+        paragraphs = page.xpath("//p[not(ancestor::footer)]")
+        longest = max((one.text_content() for one in paragraphs), key=len, default="")
         if words := re.findall(r"(?<!\S)[a-z]{6,}(?!\S)", longest)[-3:]:
             search = Searcher(archive).search(Query().set_query(" ".join(words)))
             counts["found"] += search.getEstimatedMatches() > 0

@@ -24,6 +24,7 @@ BUILD = """() => {
 
 
 def _times(tab: Page, url: str) -> tuple[float, float]:
+    tab.goto(url)  # so that taking down the last page, with its rows, is not timed
     tab.goto(url)
     return tab.evaluate(LOAD), tab.evaluate(BUILD)
 
