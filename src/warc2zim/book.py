@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import xxhash
@@ -19,14 +20,12 @@ from warc2zim.progress import Progress
 from warc2zim.report import Report
 from warc2zim.rewrite.documents import LARGEST_DOCUMENT, Rewriter
 from warc2zim.rewrite.links import CUSTOM_CSS, RUNTIME
+from warc2zim.sources.captures import Body
 from warc2zim.zim import extras, icon, metadata, pointers
-from warc2zim.zim.pack import pack
+from warc2zim.zim.clusters import Streamed
 from warc2zim.zim.render import Renderer, Stored, Use
 from warc2zim.zim.runtime import runtime_entries
 from warc2zim.zim.writer import Writer
-
-_MOSTLY_MEDIA = 100
-"""With this many bytes for each byte of text, libzim's slow compression beats a second pass."""
 
 
 @dataclass(frozen=True)
@@ -77,14 +76,7 @@ def write_book(
     """Write the kept entries to a file beside the catalog."""
     path, title = catalog.path.with_name("book.zim"), book.metadata["Title"]
     report = Report(plan.output, title, book.main.url if book.main else "")
-    sizes = dict(
-        catalog.db.execute(
-            "SELECT type, total(size) FROM entries JOIN captures USING (id) WHERE kept GROUP BY 1"
-        )
-    )
-    text = sum(size for media_type, size in sizes.items() if mime.is_compressible(media_type))
-    mostly_media = sum(sizes.values()) > _MOSTLY_MEDIA * (text + MOST_BYTES)
-    writer = Writer(path, book.metadata, book.icon, plan.workers, compress=mostly_media)
+    writer = Writer(path, book.metadata, book.icon, plan.options.compression_level, plan.workers)
 
     for entry in runtime_entries(catalog, plan.rules):
         writer.add(*entry)
@@ -97,9 +89,7 @@ def write_book(
     if "?" in main_path:
         pointers.lead_to_page(writer, RUNTIME + "start.html", main_path)
         main_path = RUNTIME + "start.html"
-    writer.finish(main_path)
-    if not mostly_media:
-        pack(path, plan.options.compression_level, plan.workers, progress)
+    writer.finish(main_path, progress)
     report.size = path.stat().st_size
     return path, report
 
@@ -151,7 +141,7 @@ class _Entries:
         report = self._report
         for batch in pool.map(renderer, batches(sizes)):
             for stored in batch.stored:
-                self._store(stored)
+                self._store(Stored._make(stored))
             self._postponed += batch.postponed
             self._uses |= batch.uses
             report.losses += batch.losses
@@ -162,8 +152,8 @@ class _Entries:
             self._progress("writing", report.entries, self._total)
 
     def _store(self, stored: Stored) -> None:
-        path, media_type, content, digest, title, text = stored
-        size = len(content) if isinstance(content, bytes) else content.size
+        path, media_type, body, digest, title, text = stored
+        content = body if isinstance(body, bytes) else self._streamed(body)
         if text:
             words = xxhash.xxh3_64_intdigest(f"{text.title}\n{text.content}".encode())
             if words in self._texts:
@@ -175,9 +165,9 @@ class _Entries:
         if (twin := self._paths.setdefault(key, path)) != path and not has_own_text:
             self._writer.alias(path, twin)
             self._report.duplicates += 1
-            self._report.duplicate_bytes += size
-            return
-        if isinstance(content, bytes):
-            self._writer.add(path, media_type, content, title, text)
+            self._report.duplicate_bytes += len(content)
         else:
-            self._writer.stream(path, media_type, size, self._catalog.pieces(content), title, text)
+            self._writer.add(path, media_type, content, title, text)
+
+    def _streamed(self, body: Body) -> Streamed:
+        return Streamed(body.size, partial(self._catalog.pieces, body))

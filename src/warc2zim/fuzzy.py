@@ -5,12 +5,12 @@ static/wombat/fuzzy.js reduces in the same way, from the same rules.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
-from typing import NamedTuple
-
-import regex
+from typing import Any, NamedTuple
 
 from warc2zim import assets, urls
 from warc2zim.errors import UsageError
@@ -41,36 +41,45 @@ class Rule:
 
     def __init__(self, text: RuleText) -> None:
         self.text = text
-        # Watching the clock costs more than most matches do, and our own patterns are linear.
-        self._seconds = None if text.place.startswith(str(assets.RULES)) else PATTERN_SECONDS
         self.is_final = text.keep is not None or text.path is not None
         self.may_fire_bare = self.is_final and not text.keep
-        self._match = regex.compile(text.match, regex.IGNORECASE) if text.match else None
-        self._keep = _parameter_pattern(text.keep)
-        self._drop = _parameter_pattern(text.drop)
+        self._keep, self._drop = _parameter_pattern(text.keep), _parameter_pattern(text.drop)
+        self.matches = self._searcher(text.match or "")
+        self._is_kept = self._searcher(self._keep or "")
+        self._is_dropped = self._searcher(self._drop or "^(?!)")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rule, (self.text,)
+
+    def _searcher(self, pattern: str) -> Callable[[str], Any]:
+        # Watching the clock costs more than most matches do, and our own patterns are linear.
+        if self.text.place.startswith(str(assets.RULES)):
+            return re.compile(pattern, re.IGNORECASE).search
+        import regex
+
+        compiled = regex.compile(pattern, regex.IGNORECASE)
+
+        def search(text: str) -> object:
+            try:
+                return compiled.search(text, timeout=PATTERN_SECONDS)
+            except TimeoutError:
+                raise UsageError(
+                    f"{self.text.place}: rule {self.text.name!r} takes over {PATTERN_SECONDS} s on "
+                    f"{text[:200]}; remove nested repeats from its patterns"
+                ) from None
+
+        return search
 
     def apply(self, address: str, bare: str, parts: list[str]) -> tuple[str, list[str]] | None:
         """Return the new bare address and the surviving parameters; None if the rule is silent."""
-        try:
-            found = self._match and self._match.search(address, timeout=self._seconds)
-            if self._match and not found:
-                return None
-            kept = [part for part in parts if self._survives(part)]
-        except TimeoutError:
-            raise UsageError(
-                f"{self.text.place}: rule {self.text.name!r} takes over {PATTERN_SECONDS} s on "
-                f"{address[:200]}; remove nested repeats from its patterns"
-            ) from None
+        if not (found := self.matches(address)):
+            return None
+        kept = [*filter(self._is_kept, filterfalse(self._is_dropped, parts))]
         if self.text.keep and not kept:
             return None  # with nothing left to tell them apart, all such URLs would become one
-        if found and self.text.path:
+        if self.text.path:
             bare = re.sub(r"\$(\d)", lambda group: found[int(group[1])] or "", self.text.path)
         return bare, kept
-
-    def _survives(self, part: str) -> bool:
-        if self._drop and self._drop.match(part, timeout=self._seconds):
-            return False
-        return not self._keep or bool(self._keep.match(part, timeout=self._seconds))
 
     def for_browser(self) -> dict[str, object]:
         """Return the rule as static/wombat/fuzzy.js reads it."""
@@ -78,16 +87,14 @@ class Rule:
             "name": self.text.name,
             "match": self.text.match,
             "path": self.text.path,
-            "keep": self._keep and self._keep.pattern,
-            "drop": self._drop and self._drop.pattern,
+            "keep": self._keep,
+            "drop": self._drop,
             "needsKept": bool(self.text.keep),
         }
 
 
-def _parameter_pattern(patterns: Sequence[str] | None) -> regex.Pattern[str] | None:
-    if patterns is None:
-        return None
-    return regex.compile(f"^(?:{'|'.join(patterns) or '(?!)'})(?:=|$)", regex.IGNORECASE)
+def _parameter_pattern(patterns: Sequence[str] | None) -> str | None:
+    return None if patterns is None else f"^(?:{'|'.join(patterns) or '(?!)'})(?:=|$)"
 
 
 @dataclass(frozen=True)
@@ -103,8 +110,8 @@ class Rules:
         parameters = [part for part in query.split("&") if part]
         left: list[str] | None = list(fields)
         fired = []
-        for rule in self.rules:
-            if not (parameters or left or rule.may_fire_bare):
+        for rule in self.rules if parameters or fields else self._for_bare_urls:
+            if not (rule.matches(address) and (parameters or left or rule.may_fire_bare)):
                 continue
             parts = [*parameters, *(left or ())]
             result = rule.apply(address, bare, parts)
@@ -119,8 +126,12 @@ class Rules:
                 left = [part for part in left or () if part in kept]
             if rule.is_final:
                 break
-        parameters = by_name(parameters)
-        return Reduction(f"{bare}?{'&'.join(parameters)}" if parameters else bare, left, fired)
+        reduced = f"{bare}?{'&'.join(by_name(parameters))}" if parameters else bare
+        return Reduction(reduced, left, fired)
+
+    @cached_property
+    def _for_bare_urls(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.may_fire_bare]
 
     def without_tracking(self, url: str) -> str:
         """Drop tracking parameters only. The result is still a URL that its server answers."""

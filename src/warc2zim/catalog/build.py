@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from warc2zim.catalog import joins, pairing
 from warc2zim.catalog.scan import scan
-from warc2zim.catalog.store import Catalog
+from warc2zim.catalog.store import Catalog, as_row
 from warc2zim.catalog.winners import choose_winners
 from warc2zim.errors import InputError
 from warc2zim.fuzzy import Rules
 from warc2zim.processes import Pool
 from warc2zim.progress import Progress, ignore_progress
 from warc2zim.report import Loss
-from warc2zim.sources.captures import Capture, Part, Request, Revisit, Segment
+from warc2zim.sources.captures import Part, Request, Revisit, Segment
 from warc2zim.sources.inputs import Inputs
 
 
@@ -48,24 +48,24 @@ def read_inputs(
     def read_new_sources() -> None:
         nonlocal sources_read
         for stretch in scan(inputs, sources_read, pool, progress, all_headers=all_headers):
-            captures = []
+            rows = []
             last_id = catalog.value("SELECT max(id) FROM captures") or 0
             for found in stretch:
-                if isinstance(found, Capture):
-                    captures.append(found)
+                if type(found) is tuple:
+                    rows.append(found)
                 elif isinstance(found, Revisit):
-                    captures.append(found.capture._replace(flaw=pairing.NO_ORIGINAL))
-                    revisits.append((last_id + len(captures), found))
+                    rows.append(as_row(found.capture._replace(flaw=pairing.NO_ORIGINAL)))
+                    revisits.append((last_id + len(rows), found))
                 else:
                     waiting[type(found)].append(found)
-            catalog.add(captures)
+            catalog.add(rows)
         sources_read = len(inputs.sources)
 
     read_new_sources()
     joins.join_segments(waiting[Segment], catalog, inputs)
     read_new_sources()
     for part in joins.join_ranges(waiting[Part], catalog, inputs):
-        catalog.add([part.capture._replace(flaw="only parts of the file were recorded")])
+        catalog.add([as_row(part.capture._replace(flaw="only parts of the file were recorded"))])
     read_new_sources()
     pairing.apply_requests(waiting[Request], catalog, rules)
     pairing.fill_revisits(revisits, catalog)

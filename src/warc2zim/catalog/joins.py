@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from warc2zim import urls
-from warc2zim.catalog.store import Catalog
+from warc2zim.catalog.store import Catalog, as_row
 from warc2zim.sources.captures import Part, Segment
 from warc2zim.sources.inputs import Inputs
 from warc2zim.sources.records import write_record
@@ -57,7 +57,7 @@ def join_ranges(parts: Iterable[Part], catalog: Catalog, inputs: Inputs) -> list
         if covered != total:
             incomplete.append(first)
         elif first.capture.body.size == total and not first.content_encoding:
-            catalog.add([first.capture._replace(status=200, flaw="")])
+            catalog.add([as_row(first.capture._replace(status=200, flaw=""))])
         else:
             lines = first.capture.head.split("\r\n")[1:-2]
             lines += [f"content-type: {first.content_type}"]

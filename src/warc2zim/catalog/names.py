@@ -92,7 +92,8 @@ def _add_aliases(catalog: Catalog, rules: Rules) -> Counter[str]:
     for url, path, reduced in rows:
         if reduced is None:
             reduction = rules.reduce(url)
-            fired.update(reduction.fired)
+            for name in reduction.fired:
+                fired[name] += 1
             reduced = reduction.path if reduction.fired or "?" in url else path
         if reduced != path:
             _add(catalog, reduced, Kind.ALIAS, path)

@@ -5,11 +5,12 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
+from warc2zim.catalog.store import Row, as_row
 from warc2zim.processes import Pool
 from warc2zim.progress import Progress
-from warc2zim.sources.captures import Found, read_record
+from warc2zim.sources.captures import Capture, Found, read_record
 from warc2zim.sources.inputs import Inputs
-from warc2zim.sources.records import SolidCompressionError, Stretch, expand, read_stretch
+from warc2zim.sources.records import Record, SolidCompressionError, Stretch, expand, read_stretch
 from warc2zim.sources.stream import Archive, Position, Source
 
 SHORTEST_STRETCH = 1 << 18
@@ -25,7 +26,7 @@ class _Task(NamedTuple):
 
 def scan(
     inputs: Inputs, first: int, pool: Pool, progress: Progress, *, all_headers: bool
-) -> Iterator[list[Found]]:
+) -> Iterator[list[Found | Row]]:
     """Yield the contents of the sources from number `first` on. Losses go to `inputs`."""
     while first < len(inputs.sources):  # reading may queue further sources
         numbers = range(first, len(inputs.sources))
@@ -35,7 +36,7 @@ def scan(
 
 def _scan_round(
     inputs: Inputs, numbers: range, pool: Pool, progress: Progress, *, all_headers: bool
-) -> Iterator[list[Found]]:
+) -> Iterator[list[Found | Row]]:
     sources = list(inputs.sources)
     read = partial(_read, sources, all_headers=all_headers)
     sizes = (sources[number].end - sources[number].start for number in numbers)
@@ -81,8 +82,11 @@ def _plan(sources: Sequence[Source], numbers: range, total: int, workers: int) -
 
 def _read(
     sources: Sequence[Source], task: _Task, *, all_headers: bool
-) -> tuple[_Task, Stretch[Found] | None]:
-    read = partial(read_record, source=task.source, all_headers=all_headers)
+) -> tuple[_Task, Stretch[Found | Row] | None]:
+    def read(record: Record) -> Found | Row | None:
+        found = read_record(record, source=task.source, all_headers=all_headers)
+        return as_row(found) if isinstance(found, Capture) else found
+
     archive = Archive(sources[task.source])
     try:
         return task, read_stretch(archive, task.start, task.stop, read, search=task.search)

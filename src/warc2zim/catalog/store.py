@@ -35,6 +35,13 @@ FROM entries JOIN captures USING (id)
 """
 _OPEN_ARCHIVES = 32
 
+Row = tuple[object, ...]
+
+
+def as_row(capture: Capture) -> Row:
+    """Return a capture's columns. A plain tuple also passes between processes much faster."""
+    return capture[:-1] + capture.body
+
 
 class Entry(NamedTuple):
     """A capture that the archive will hold."""
@@ -55,29 +62,26 @@ class Entry(NamedTuple):
 class Catalog:
     """A connection to the tables. A copy sent to a worker opens its own, to read from."""
 
-    def __init__(self, path: Path, sources: Sequence[Source]) -> None:
-        is_new = not path.exists()
+    def __init__(self, path: Path, sources: Sequence[Source], is_copy: bool = False) -> None:
         self.path = path
         self.sources = sources
-        self.db = sqlite3.connect(path)
         # The file is scratch: it need not survive a crash, and nobody reads while one writes.
+        mode = "immutable=1" if is_copy else "nolock=1"
+        self.db = sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)
         self.db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
         self.db.execute("PRAGMA cache_size = -16000")
-        if is_new:
+        if not is_copy:
             self.db.executescript(_SCHEMA)
         self._archive = lru_cache(_OPEN_ARCHIVES)(lambda source: Archive(self.sources[source]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         self.db.commit()
-        return Catalog, (self.path, self.sources)
+        return Catalog, (self.path, self.sources, True)
 
-    def add(self, captures: Iterable[Capture]) -> None:
+    def add(self, rows: Iterable[Row]) -> None:
         """Append captures."""
         columns, slots = ", ".join(_CAPTURE_COLUMNS), ",".join("?" * len(_CAPTURE_COLUMNS))
-        self.db.executemany(
-            f"INSERT INTO captures ({columns}) VALUES ({slots})",
-            (capture[:-1] + capture.body for capture in captures),
-        )
+        self.db.executemany(f"INSERT INTO captures ({columns}) VALUES ({slots})", rows)
 
     def index(self, *columns: str) -> None:
         """Make captures quick to find by these columns. Most archives never need to."""

@@ -84,8 +84,9 @@ class Stream:
         self._skip = position.skip
         self._enter(position.member)
 
-    def _enter(self, member: int) -> None:
+    def _enter(self, member: int, start: bytes = b"") -> None:
         self.member = self._offset = member
+        self._read_ahead = start
         self._state = None if self._plain else self._archive.decompressor()
         self._next_read = min(_FIRST_READ, self._largest_read)
         # The buffer never spans members, and `_passed` bytes of this one came before it.
@@ -103,7 +104,8 @@ class Stream:
         return len(self._buffer) - self._at
 
     def _raw(self) -> bytes:
-        data = self._archive.read(self._offset, self._next_read)
+        data = self._read_ahead or self._archive.read(self._offset, self._next_read)
+        self._read_ahead = b""
         self._offset += len(data)
         self._next_read = min(4 * self._next_read, self._largest_read)
         return data
@@ -142,7 +144,8 @@ class Stream:
         if self._state is None or not self._state.eof:
             return False
         self._skip = 0
-        self._enter(self._offset - len(self._state.unused_data))
+        unused = self._state.unused_data
+        self._enter(self._offset - len(unused), unused[:_FIRST_READ])
         return True
 
     def more(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import xxhash
 
@@ -54,7 +54,8 @@ class Use(NamedTuple):
 class Batch:
     """The results of one task."""
 
-    stored: list[Stored] = field(default_factory=list)
+    stored: list[tuple[Any, ...]] = field(default_factory=list)
+    """Each a Stored, as a plain tuple, which passes between processes much faster."""
     postponed: list[int] = field(default_factory=list)
     """Entries labelled as HTML that may be scripts. Only the pages that load them can tell."""
     uses: dict[str, Use] = field(default_factory=dict)
@@ -87,7 +88,7 @@ class Renderer:
             except Exception as error:
                 stored = self._keep_as_recorded(entry, error, batch)
             if stored:
-                batch.stored.append(stored)
+                batch.stored.append(stored[:])
             else:
                 batch.postponed.append(entry.id)
         return batch

@@ -1,17 +1,18 @@
-"""The one place that drives libzim's Creator."""
+"""The one place that drives libzim's Creator. assemble.py says why content goes past it."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
+from types import NoneType
 
-from libzim.writer import Blob, Compression, ContentProvider, Creator, Hint, IndexData, Item
+from libzim.writer import Compression, ContentProvider, Creator, Hint, Item
 
 from warc2zim import mime
+from warc2zim.progress import Progress
 from warc2zim.zim import icon
+from warc2zim.zim.assemble import FRONT_BYTES, assemble
+from warc2zim.zim.clusters import Clusters, Content
 from warc2zim.zim.search import SearchText
-
-CLUSTER_BYTES = 4 << 20
-"""Larger clusters compress better, but a reader must decompress one to reach any page in it."""
 
 _WATCH_SECONDS = 2
 _TYPE_LIST_BYTES = 1400
@@ -19,45 +20,30 @@ _TYPE_LIST_BYTES = 1400
 _ALWAYS_LISTED = mime.REWRITTEN | mime.VAGUE | {mime.JSON, mime.PDF, "message/http"}
 
 
-class _Content(ContentProvider):  # type: ignore[misc]
-    def __init__(self, size: int, pieces: Iterable[bytes]) -> None:
-        self._size, self._pieces = size, filter(None, pieces)
-
+class _Nothing(ContentProvider):  # type: ignore[misc]
     def get_size(self) -> int:
-        return self._size
-
-    def feed(self) -> Blob:
-        # libzim borrows the blob's bytes until the next call. An empty one means the end.
-        self._blob = Blob(next(self._pieces, b""))
-        return self._blob
+        return 0
 
 
-class _Words(IndexData):  # type: ignore[misc]
+_NOTHING = _Nothing()
+
+
+class _Words:
+    """libzim's IndexData. Its threads would set up a Python stack to call each plain method."""
+
+    has_indexdata = True.__bool__
+    get_geoposition = NoneType
+
     def __init__(self, text: SearchText) -> None:
-        self._text = text
-
-    def has_indexdata(self) -> bool:
-        return True
-
-    def get_title(self) -> str:
-        return self._text.title
-
-    def get_content(self) -> str:
-        return self._text.content
-
-    def get_keywords(self) -> str:
-        return self._text.keywords
-
-    def get_wordcount(self) -> int:
-        return self._text.words
+        self.get_title = text.title.__str__
+        self.get_content = text.content.__str__
+        self.get_keywords = text.keywords.__str__
+        self.get_wordcount = text.words.__int__
 
 
 class _Item(Item):  # type: ignore[misc]
-    def __init__(
-        self, path: str, media_type: str, content: _Content, title: str, text: SearchText | None
-    ) -> None:
-        self._path, self._type, self._content, self._title = path, media_type, content, title
-        self.get_indexdata: Callable[[], IndexData | None] = lambda: text and _Words(text)
+    def __init__(self, path: str, media_type: str, title: str, text: SearchText | None) -> None:
+        self._path, self._type, self._title, self._text = path, media_type, title, text
 
     def get_path(self) -> str:
         return self._path
@@ -69,42 +55,42 @@ class _Item(Item):  # type: ignore[misc]
         return self._type
 
     def get_contentprovider(self) -> ContentProvider:
-        return self._content
+        return _NOTHING
+
+    def get_indexdata(self) -> _Words | None:
+        return self._text and _Words(self._text)
 
     def get_hints(self) -> dict[Hint, int]:
-        if self._type.startswith((mime.TEXT, mime.JSON)):
+        if self._type.startswith(mime.TEXT) or self._type == mime.JSON:
             return {}  # libzim's defaults are right for these, and it reads hints slowly
+        # COMPRESS only keeps all our entries in one of the skeleton's clusters.
         # Front articles are what title suggestions and the random page button offer.
-        is_front = bool(self._title)
-        return {Hint.COMPRESS: mime.is_compressible(self._type), Hint.FRONT_ARTICLE: is_front}
+        return {Hint.COMPRESS: True, Hint.FRONT_ARTICLE: bool(self._title)}
 
 
 class Writer:
-    """Writes a ZIM. Unless `compress` is set, its text clusters are left for pack.py."""
+    """Writes a ZIM."""
 
     def __init__(
-        self,
-        path: Path,
-        metadata: Mapping[str, str],
-        picture: bytes,
-        threads: int,
-        *,
-        compress: bool,
+        self, path: Path, metadata: Mapping[str, str], picture: bytes, level: int, threads: int
     ) -> None:
+        self._metadata = metadata
         self._types = set(_ALWAYS_LISTED)
         self._room = _TYPE_LIST_BYTES
+        self._file = path.open("w+b")
+        self._file.seek(FRONT_BYTES)
+        self._clusters = Clusters(self._file, level, threads)
+        self._skeleton = path.with_name("skeleton.zim")
         self._creator = (
-            Creator(path)
-            .config_compression(Compression.zstd if compress else Compression.none)
-            .config_clustersize(CLUSTER_BYTES)
+            Creator(self._skeleton)
+            .config_compression(Compression.none)
+            .config_clustersize(2**31 - 1)
             .config_indexing(True, metadata["Language"].partition(",")[0])
             .config_nbworkers(threads)
             .__enter__()
         )
-        # This call keeps the GIL. Were any cluster waiting for our providers, it would deadlock.
+        # This call keeps the GIL. Were libzim waiting for our texts, it would deadlock.
         self._creator.add_illustration(icon.SIDE, picture)
-        for name, value in metadata.items():
-            self._creator.add_metadata(name, value)
         self._finished = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -124,25 +110,13 @@ class Writer:
         self,
         path: str,
         media_type: str,
-        content: bytes,
+        content: Content,
         title: str = "",
         text: SearchText | None = None,
     ) -> None:
         """Add an entry. With a title it is suggested, and with a text it is found by search."""
-        self.stream(path, media_type, len(content), (content,), title, text)
-
-    def stream(
-        self,
-        path: str,
-        media_type: str,
-        size: int,
-        pieces: Iterable[bytes],
-        title: str = "",
-        text: SearchText | None = None,
-    ) -> None:
-        """Add an entry whose content libzim reads later, in a thread of its own."""
-        content = _Content(size, pieces)
-        self._creator.add_item(_Item(path, self._listed(media_type), content, title, text))
+        self._creator.add_item(_Item(path, self._listed(media_type), title, text))
+        self._clusters.add(content, compress=mime.is_compressible(media_type))
 
     def alias(self, path: str, target: str) -> None:
         """Add an entry that shares the content of an earlier one."""
@@ -152,11 +126,16 @@ class Writer:
         """Add a redirect."""
         self._creator.add_redirection(path, "", target, {})
 
-    def finish(self, main_path: str) -> None:
+    def finish(self, main_path: str, progress: Progress) -> None:
         """Complete the file."""
+        for name, value in self._metadata.items():  # last, as they share our entries' cluster
+            self._creator.add_metadata(name, value)
         self._creator.set_mainpath(main_path)
         self._creator.__exit__(None, None, None)
         self._finished.set()
+        with self._file, self._skeleton.open("rb") as skeleton:
+            assemble(self._file, self._clusters, skeleton, progress)
+        self._skeleton.unlink()
 
     def _listed(self, media_type: str) -> str:
         if media_type in self._types:
