@@ -14,13 +14,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from warc2zim.catalog import scan
+from warc2zim.catalog.store import BODY_COLUMNS, Catalog
 from warc2zim.processes import Pool
 from warc2zim.progress import ignore_progress
 from warc2zim.sources import codings
-from warc2zim.sources.captures import read_body
+from warc2zim.sources.captures import Body
 from warc2zim.sources.codings import zstd
 from warc2zim.sources.inputs import Inputs
-from warc2zim.sources.stream import Archive
 
 BODIES = {f"https://site.test/{n}.bin": random.Random(n).randbytes(300 * n) for n in range(8)}
 RECORDS = [response(url, body) for url, body in BODIES.items()]
@@ -41,15 +41,14 @@ def read():
             (path := Path(scratch, "a.warc")).write_bytes(data)
             inputs = Inputs(Path(scratch))
             inputs.add([path])
-            found = [
-                *itertools.chain(*scan.scan(inputs, 0, pool, ignore_progress, all_headers=False))
-            ]
-            assert max(Counter(one.url for one in found).values()) == 1
-            return {
-                one.url: b"".join(read_body(Archive(inputs.sources[one.body.source]), one.body))
-                for one in found
-                if not one.flaw
-            }, inputs.losses
+            catalog = Catalog(Path(scratch, "catalog"), inputs.sources)
+            for found in scan.scan(inputs, 0, pool, ignore_progress, all_headers=False):
+                catalog.add(found)
+            rows = catalog.db.execute(f"SELECT url, flaw, {BODY_COLUMNS} FROM captures").fetchall()
+            catalog.db.close()
+            assert max(Counter(row[0] for row in rows).values()) == 1
+            bodies = {url: catalog.read(Body(*body)) for url, flaw, *body in rows if not flaw}
+            return bodies, inputs.losses
 
     with pytest.MonkeyPatch.context() as patch, Pool(2) as pool:
         patch.setattr(scan, "LONGEST_STRETCH", 900)

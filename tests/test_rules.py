@@ -1,7 +1,7 @@
 import pytest
 from harness import page
 
-from warc2zim import Warc2ZimError, assets, fuzzy
+from warc2zim import Warc2ZimError, assets, fuzzy, timed_patterns
 from warc2zim.cli.rules import main
 
 RULE = """# Sessions
@@ -57,7 +57,7 @@ def test_explain_shows_that_a_users_rule_comes_first(tmp_path, capsys):
 
 
 def test_a_runaway_pattern_ends_the_run_by_name(convert, tmp_path, monkeypatch):
-    monkeypatch.setattr(fuzzy, "PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr(timed_patterns, "PATTERN_SECONDS", 0.05)
     (rules := tmp_path / "own.yaml").write_text("- {name: slow, match: '(a|aa)+$', keep: []}")
     with pytest.raises(Warc2ZimError, match=r"own.yaml:1: rule 'slow' takes over"):
         convert([page("/", f'<a href="/{"a" * 99}b">x</a>')], rules=rules)

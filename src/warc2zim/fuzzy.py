@@ -5,19 +5,18 @@ static/wombat/fuzzy.js reduces in the same way, from the same rules.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import filterfalse
+from itertools import filterfalse, repeat
+from operator import call
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from warc2zim import assets, urls
 from warc2zim.errors import UsageError
 from warc2zim.rule_files import RuleText, read_rule_files
-
-PATTERN_SECONDS = 2
-"""A pattern that needs longer than this for one URL ends the run with an error."""
+from warc2zim.timed_patterns import Search, timed_search
 
 TRACKING_RULE = "tracking-parameters"
 
@@ -51,24 +50,11 @@ class Rule:
     def __reduce__(self) -> tuple[Any, ...]:
         return Rule, (self.text,)
 
-    def _searcher(self, pattern: str) -> Callable[[str], Any]:
+    def _searcher(self, pattern: str) -> Search:
         # Watching the clock costs more than most matches do, and our own patterns are linear.
         if self.text.place.startswith(str(assets.RULES)):
             return re.compile(pattern, re.IGNORECASE).search
-        import regex
-
-        compiled = regex.compile(pattern, regex.IGNORECASE)
-
-        def search(text: str) -> object:
-            try:
-                return compiled.search(text, timeout=PATTERN_SECONDS)
-            except TimeoutError:
-                raise UsageError(
-                    f"{self.text.place}: rule {self.text.name!r} takes over {PATTERN_SECONDS} s on "
-                    f"{text[:200]}; remove nested repeats from its patterns"
-                ) from None
-
-        return search
+        return timed_search(pattern, f"{self.text.place}: rule {self.text.name!r}")
 
     def apply(self, address: str, bare: str, parts: list[str]) -> tuple[str, list[str]] | None:
         """Return the new bare address and the surviving parameters; None if the rule is silent."""
@@ -110,8 +96,8 @@ class Rules:
         parameters = [part for part in query.split("&") if part]
         left: list[str] | None = list(fields)
         fired = []
-        for rule in self.rules if parameters or fields else self._for_bare_urls:
-            if not (rule.matches(address) and (parameters or left or rule.may_fire_bare)):
+        for rule in self.rules:
+            if not ((parameters or left or rule.may_fire_bare) and rule.matches(address)):
                 continue
             parts = [*parameters, *(left or ())]
             result = rule.apply(address, bare, parts)
@@ -129,9 +115,17 @@ class Rules:
         reduced = f"{bare}?{'&'.join(by_name(parameters))}" if parameters else bare
         return Reduction(reduced, left, fired)
 
+    def may_reduce(self, url: str) -> bool:
+        """Tell quickly whether `reduce` can change a URL. Most have no query and fit no rule."""
+        address = url.partition("://")[2]
+        return "?" in url or any(map(call, self._bare_matchers, repeat(address)))
+
     @cached_property
-    def _for_bare_urls(self) -> list[Rule]:
-        return [rule for rule in self.rules if rule.may_fire_bare]
+    def _bare_matchers(self) -> list[Search]:
+        return [rule.matches for rule in self.rules if rule.may_fire_bare]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self.rules,)
 
     def without_tracking(self, url: str) -> str:
         """Drop tracking parameters only. The result is still a URL that its server answers."""

@@ -4,13 +4,11 @@ import fnmatch
 import re
 from collections.abc import Iterable
 
-import regex
-
 from warc2zim.errors import UsageError
+from warc2zim.timed_patterns import Search, timed_search
 
 _MEDIA_TYPE = re.compile(r"(application|audio|font|image|model|text|video)/[\w.+*-]+", re.I)
 _REGEX_SIGNS = re.compile(r"[\\^$|(\[]|\.[*+]")
-_SECONDS = 2
 
 
 class Patterns:
@@ -18,7 +16,7 @@ class Patterns:
 
     def __init__(self, patterns: Iterable[str]) -> None:
         self._types: list[str] = []
-        self._urls: list[regex.Pattern[str]] = []
+        self._urls: list[Search] = []
         for pattern in patterns:
             if _MEDIA_TYPE.fullmatch(pattern):
                 self._types.append(pattern.lower())
@@ -32,20 +30,14 @@ class Patterns:
         """Tell whether any pattern fits."""
         if any(fnmatch.fnmatchcase(media_type, pattern) for pattern in self._types):
             return True
-        try:
-            return any(pattern.search(url, timeout=_SECONDS) for pattern in self._urls)
-        except TimeoutError:
-            raise UsageError(f"a pattern takes over {_SECONDS} s on {url[:200]}") from None
+        return any(search(url) for search in self._urls)
 
 
-def _compile(pattern: str) -> regex.Pattern[str]:
+def _compile(pattern: str) -> Search:
     if not pattern:
         raise UsageError("a pattern is empty, and would match everything")
     if not _REGEX_SIGNS.search(pattern):
         # Text matches anywhere, but `*.pdf` means an ending, as it does in a shell.
         ending = r"(?:\?|$)" if pattern[0] == "*" and pattern[-1] not in "*/" else ""
         pattern = ".*".join(map(re.escape, pattern.strip("*").split("*"))) + ending
-    try:
-        return regex.compile(pattern, regex.IGNORECASE)
-    except regex.error as error:
-        raise UsageError(f"bad pattern {pattern!r}: {error}") from error
+    return timed_search(pattern, "a pattern")

@@ -21,7 +21,8 @@ LONGEST_URL = 4000
 
 # Nearly every recorded URL has this form, which parsing would not change.
 _SERIALISED = re.compile(
-    r"https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]+(?:/(?!\.)[\w.~-]*+)+(?:\?[\w.~=&%+/-]*)?", re.ASCII
+    r"https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++(?:/(?!\.)[\w.~-]*+)++(?:\?[\w.~=&%+/-]*+)?",
+    re.ASCII,
 )
 _USERINFO = re.compile(r"^(https?://)[^/]*@")
 _STAYS_ESCAPED = re.compile("[\x00-\x1f\x7f\udc80-\udcff]")

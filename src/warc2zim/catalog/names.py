@@ -91,10 +91,11 @@ def _add_aliases(catalog: Catalog, rules: Rules) -> Counter[str]:
     )
     for url, path, reduced in rows:
         if reduced is None:
+            if not rules.may_reduce(url):
+                continue
             reduction = rules.reduce(url)
-            for name in reduction.fired:
-                fired[name] += 1
-            reduced = reduction.path if reduction.fired or "?" in url else path
+            fired.update(reduction.fired)
+            reduced = reduction.path
         if reduced != path:
             _add(catalog, reduced, Kind.ALIAS, path)
     return fired

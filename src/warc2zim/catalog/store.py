@@ -69,7 +69,7 @@ class Catalog:
         mode = "immutable=1" if is_copy else "nolock=1"
         self.db = sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)
         self.db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
-        self.db.execute("PRAGMA cache_size = -16000")
+        self.db.execute(f"PRAGMA cache_size = {-4000 if is_copy else -16000}")  # in KiB
         if not is_copy:
             self.db.executescript(_SCHEMA)
         self._archive = lru_cache(_OPEN_ARCHIVES)(lambda source: Archive(self.sources[source]))

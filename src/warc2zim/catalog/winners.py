@@ -9,10 +9,16 @@ from typing import Any
 from warc2zim import urls
 from warc2zim.catalog.store import Catalog
 
+_USABLE = "kind = 'response' AND flaw = ''"
+# Most captures have no rival, and need not pass through Python.
+_UNRIVALLED = f"""
+INSERT INTO entries (id, path, contested)
+SELECT id, path, 0 FROM captures WHERE {_USABLE} GROUP BY path HAVING count() = 1 AND location = ''
+"""
 # Content beats an empty success, which beats a redirect, which beats an error. Then the newest.
-_CANDIDATES = """
+_CANDIDATES = f"""
 SELECT path, url, id, location, digest, status >= 400 FROM captures
-WHERE kind = 'response' AND flaw = ''
+WHERE {_USABLE} AND id NOT IN (SELECT id FROM entries)
 ORDER BY path,
     CASE WHEN location != '' THEN 2 WHEN status >= 300 THEN 3 WHEN size = 0 THEN 1 ELSE 0 END,
     date DESC, original IS NOT NULL, id
@@ -42,6 +48,7 @@ def choose_winners(catalog: Catalog, skipped: Counter[str]) -> None:
                 else:
                     yield capture, f"{path}~{urls.digest(url.encode())[:8]}", True
 
+    catalog.db.execute(_UNRIVALLED)
     catalog.db.executemany("INSERT INTO entries (id, path, contested) VALUES (?, ?, ?)", entries())
     catalog.db.executemany("INSERT INTO hops (url, path, location, id) VALUES (?, ?, ?, ?)", hops)
 

@@ -1,7 +1,6 @@
 """What every command does alike: one-line errors, exit codes, and sizes that people can read."""
 
 import argparse
-import atexit
 import gc
 import io
 import re
@@ -37,7 +36,6 @@ def run(program: str, command: Callable[[], int]) -> int:
     # At the default, the collector keeps walking the modules being loaded and the link caches.
     thresholds = gc.get_threshold()
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
-    atexit.register(gc.freeze)  # nor need it walk them once more on the way out
     try:
         return command()
     except Warc2ZimError as error:
@@ -52,6 +50,7 @@ def run(program: str, command: Callable[[], int]) -> int:
     except KeyboardInterrupt:
         message, code = "interrupted", 128 + signal.SIGINT
     finally:
+        gc.freeze()  # nor need it walk them once more on the way out
         gc.set_threshold(*thresholds)
         if previous is not None:
             signal.signal(signal.SIGTERM, previous)

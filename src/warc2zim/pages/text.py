@@ -47,12 +47,17 @@ class PageText(NamedTuple):
         return self._replace(text=rendered) if len(rendered) > 2 * len(self.text) else self
 
 
+def parse_html(markup: bytes) -> etree._Element | None:
+    """Return the tree of a page in UTF-8, or None if it is empty."""
+    return etree.fromstring(markup, _PARSER)
+
+
 def main_text(source: str) -> PageText:
     """Extract the text of a page's main part or, if it marks none, of all but its menus."""
     # Links and emphasis are most of a page's elements, and the tree is quicker without them.
     markup = _INLINE_TAG.sub(b"", source[:LONGEST_SOURCE].encode(errors="replace"))
     # Without a space before each block's tags, `<td>a</td><td>b</td>` would read as one word.
-    root = etree.fromstring(_BLOCK_TAG.sub(b" <", markup), _PARSER)
+    root = parse_html(_BLOCK_TAG.sub(b" <", markup))
     if root is None:
         return PageText("", "")
     title = one_line(root.findtext("head/title") or "")
@@ -73,7 +78,7 @@ def main_text(source: str) -> PageText:
         everything = _raw_text(root)
         menus += _named_menus(root, len(everything))
     for menu in menus:
-        menu.clear(keep_tail=True)
+        menu.clear(keep_tail=True)  # type: ignore[call-arg]
     part = mains[0] if mains else root
     text = _text(part)
     if part is not root and text.count(" ") < _FEWEST_MAIN_WORDS:

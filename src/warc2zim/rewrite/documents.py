@@ -13,7 +13,7 @@ from warc2zim.rewrite.media import rewrite_dash, rewrite_hls
 LARGEST_DOCUMENT = 128 << 20
 """Larger texts are stored as they are: rewriting takes about ten times their size in memory."""
 
-_CACHED_LINKS = 60_000
+_CACHED_LINKS = 30_000
 
 
 class Rewritten(NamedTuple):

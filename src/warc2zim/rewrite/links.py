@@ -1,7 +1,7 @@
 """From a link as written to the link that reaches the same thing inside the ZIM."""
 
 from collections.abc import Callable
-from enum import IntFlag, StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -41,8 +41,8 @@ NEEDED = frozenset({Role.FRAME, Role.SCRIPT, Role.STYLE, Role.RESOURCE})
 NAVIGATING = frozenset({Role.LINK, Role.REFRESH})
 
 
-class Trait(IntFlag):
-    """What the rewriters must know about an entry. static/wombat/index.js has the same values."""
+class Trait(IntEnum):
+    """Bits that the rewriters must know of an entry. static/wombat/index.js has the same."""
 
     HEADERS = 1
     """Its status and headers are stored."""

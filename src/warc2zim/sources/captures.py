@@ -4,7 +4,7 @@ Each body is decoded once here, so that the catalog never promises an entry that
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import xxhash
@@ -219,7 +219,7 @@ def _capture(
     )
 
 
-def _measure(record: Record, source: int, claimed: list[str]) -> tuple[Body, bytes, str]:
+def _measure(record: Record, source: int, claimed: Sequence[str]) -> tuple[Body, bytes, str]:
     """Read a body through. Return it, its first bytes, and what is wrong with its codings."""
     position, length = record.position, record.left
     size, start, real, flaw, digest = 0, b"", "", "", xxhash.xxh3_128()

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any, Protocol
 
@@ -85,7 +86,8 @@ _DECOMPRESSORS: dict[str, Callable[[], Decompressor]] = {
 _MAGIC = {"gzip": GZIP_MAGIC, "zstd": ZSTD_MAGIC}
 
 
-def claimed_codings(transfer_encoding: str, content_encoding: str) -> list[str]:
+@lru_cache(64)
+def claimed_codings(transfer_encoding: str, content_encoding: str) -> Sequence[str]:
     """Return the codings that two headers name, in the order in which to undo them."""
     names = f"{content_encoding},{transfer_encoding}".lower().split(",")
     return [name.strip().removeprefix("x-") for name in reversed(names) if name.strip()]

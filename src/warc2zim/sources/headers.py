@@ -55,11 +55,10 @@ def replay_needs(head: Head, media_type: str, start: bytes) -> bool:
         return True
     if _STATIC_TYPE.match(media_type) or (media_type in mime.PAGES and _WHOLE_PAGE.search(start)):
         return False
-    declared = mime.parse(head.headers.get("content-type", ""))[0]
-    return declared not in ("", media_type) or any(
-        _is_telling(name) and not privacy.is_secret_header(name, value)
-        for name, value in head.headers.items()
-    )
+    if mime.parse(head.headers.get("content-type", ""))[0] not in ("", media_type):
+        return True
+    telling = [*filter(_is_telling, head.headers)]
+    return not all(map(privacy.is_secret_header, telling, map(head.headers.__getitem__, telling)))
 
 
 @lru_cache(1024)

@@ -2,20 +2,18 @@
 
 import datetime
 import re
-import warnings
 from pathlib import Path
 from typing import NamedTuple
-
-import bs4
 
 import warc2zim
 from warc2zim import urls
 from warc2zim.errors import UsageError
 from warc2zim.options import Options, as_list
-from warc2zim.pages.text import one_line
+from warc2zim.pages.text import one_line, parse_html
 
 LIMITS = {"title": 30, "description": 80, "long_description": 4000}
 _HEAD_CHARACTERS = 1 << 18
+_ICON = re.compile(r"(?i)(?:^|\s)(?:apple-touch-)?icon")
 _TITLE_SEPARATOR = re.compile(r"\s+[|–—·•-]\s+|: ")
 
 
@@ -31,26 +29,26 @@ class PageFacts(NamedTuple):
 
 def read_facts(source: str, url: str) -> PageFacts:
     """Read the head of the main page."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", bs4.UnusualUsageWarning)
-        soup = bs4.BeautifulSoup(source[:_HEAD_CHARACTERS], "lxml")
+    root = parse_html(source[:_HEAD_CHARACTERS].encode(errors="replace"))
+    if root is None:
+        return PageFacts()
     meta: dict[str, str] = {}
-    for tag in soup.find_all("meta", content=True):
-        name = tag.get("name") or tag.get("property") or tag.get("http-equiv")
-        meta.setdefault(str(name).lower(), one_line(str(tag["content"])))
-    base = soup.find("base", href=True)
-    base_url = (urls.resolve(str(base["href"]), url) if base else None) or url
-    links = soup.find_all("link", href=True, rel=re.compile(r"(?i)^(apple-touch-)?icon"))
+    for tag in root.iterfind(".//meta[@content]"):
+        name = tag.get("name") or tag.get("property") or tag.get("http-equiv", "")
+        meta.setdefault(name.lower(), one_line(tag.get("content", "")))
+    bases = (urls.resolve(base.get("href", ""), url) for base in root.iterfind(".//base[@href]"))
+    base_url = next(bases, None) or url
+    links = [one for one in root.iterfind(".//link[@href]") if _ICON.search(one.get("rel", ""))]
     links.sort(key=lambda link: -max(map(int, re.findall(r"\d{1,4}", f"{link.get('sizes')} 47"))))
-    icons = [urls.resolve(str(link["href"]), base_url) for link in links]
-    title = one_line(soup.title.get_text()) if soup.title else ""
+    icons = [urls.resolve(link.get("href", ""), base_url) for link in links]
+    title = one_line(root.findtext(".//title", ""))
     if len(title) > LIMITS["title"] or not title:
         title = meta.get("og:site_name") or title
-    language = soup.html and (soup.html.get("lang") or soup.html.get("xml:lang"))
+    language = root.get("lang") or root.get("xml:lang")
     return PageFacts(
         title,
         meta.get("description") or meta.get("og:description", ""),
-        str(language or meta.get("content-language") or meta.get("og:locale", "")),
+        language or meta.get("content-language") or meta.get("og:locale", ""),
         tuple(filter(None, (*icons, urls.resolve("/favicon.ico", url)))),
     )
 

@@ -4,8 +4,6 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
 
 from warc2zim import assets, mime, privacy, pywb_parts, urls
 from warc2zim.catalog import lookup
@@ -62,11 +60,11 @@ def _index(catalog: Catalog, shards: int) -> Iterator[str]:
     """Yield each shard as JSON. A key's CRC-32 picks its shard."""
     count = max(shards, 1)
     catalog.db.create_function("shard", 1, lambda key: zlib.crc32(key.encode()) % count)
-    rows = catalog.db.execute(f"SELECT shard(key), {_MEMBER} FROM names ORDER BY 1, key")
+    rows = catalog.db.execute(f"SELECT shard(key), group_concat({_MEMBER}) FROM names GROUP BY 1")
     done = 0
-    for number, members in groupby(rows, itemgetter(0)):
+    for number, members in rows:
         yield from ["{}"] * (number - done)
-        yield "{" + ",".join(map(itemgetter(1), members)) + "}"
+        yield "{" + members + "}"
         done = number + 1
     yield from ["{}"] * (count - done)
 

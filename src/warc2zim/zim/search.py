@@ -4,8 +4,6 @@ import unicodedata
 from typing import NamedTuple
 from urllib.parse import unquote
 
-import regex
-
 from warc2zim.pages.text import PageText, one_line
 from warc2zim.processes import isolated
 
@@ -14,7 +12,6 @@ LONGEST_TEXT = 4 << 20
 LONGEST_TITLE = 240
 LARGEST_PDF = 128 << 20
 _PDF_SECONDS = 120
-_MARKS = regex.compile(r"\p{M}+")
 
 
 class SearchText(NamedTuple):
@@ -43,7 +40,10 @@ def _fold(text: str) -> str:
     """libzim strips accents from queries, but not from text that it is handed."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFD", text.lower())))
+    import regex  # slow to load
+
+    bare = regex.sub(r"\p{M}+", "", unicodedata.normalize("NFD", text.lower()))
+    return unicodedata.normalize("NFC", bare)
 
 
 def pdf_text(data: bytes) -> PageText:
