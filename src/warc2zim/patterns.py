@@ -28,6 +28,8 @@ class Patterns:
 
     def match(self, url: str, media_type: str = "") -> bool:
         """Tell whether any pattern fits."""
+        if not self:
+            return False
         if any(fnmatch.fnmatchcase(media_type, pattern) for pattern in self._types):
             return True
         return any(search(url) for search in self._urls)

@@ -1,6 +1,5 @@
 """The one place that touches pywb. docs/architecture.md says which parts are used, and why."""
 
-import html.parser
 import io
 import re
 import sys
@@ -11,17 +10,6 @@ from urllib.parse import parse_qsl
 def wombat() -> bytes:
     """Return wombat.js, licence header included."""
     return (files("pywb") / "static" / "wombat.js").read_bytes()
-
-
-def url_attributes() -> dict[str, dict[str, str]]:
-    """Return tag -> attribute -> pywb's code for what the URL in it loads ('mp_' is a page)."""
-    # Importing the rewriter turns off entity decoding in html.parser for the whole process.
-    unescape = vars(html.parser)["unescape"]
-    from pywb.rewrite.html_rewriter import HTMLRewriterMixin
-
-    vars(html.parser)["unescape"] = unescape
-    table: dict[str, dict[str, str]] = HTMLRewriterMixin._init_rewrite_tags("mp_")
-    return table
 
 
 def json_fields(document: str) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import os
 import re
 import signal
 import sys
@@ -33,6 +34,8 @@ def run(program: str, command: Callable[[], int]) -> int:
     previous = signal.signal(signal.SIGTERM, _terminate) if in_main_thread else None
     if isinstance(sys.stdout, io.TextIOWrapper):  # a finished job must not fail on its summary
         sys.stdout.reconfigure(errors="backslashreplace")
+    # We multiply no matrices, and numpy's idle threads would spin on every core as it loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # At the default, the collector keeps walking the modules being loaded and the link caches.
     thresholds = gc.get_threshold()
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)

@@ -6,9 +6,11 @@ when the crawl resumes, and the URLs that it held are still queued.
 
 import hashlib
 import os
+import zlib
 from base64 import b32encode
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -19,7 +21,7 @@ from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from warc2zim import __version__, urls
+from warc2zim import __version__, mime, urls
 from warc2zim.crawl.messages import Request, Response
 from warc2zim.crawl.scope import origin
 from warc2zim.crawl.state import State
@@ -31,6 +33,8 @@ SUFFIX = ".warc.gz"
 UNCHANGED = "unchanged"
 
 _VERSION = "WARC/1.1"
+_WORTH_STORING = 16_000
+"""Below this size of body, compressing the headers gains more than it costs."""
 _PAYLOAD = "WARC-Payload-Digest"
 _SESSION_HEADERS = (b"set-cookie", b"set-cookie2", b"authentication-info")
 _PLAIN_HEADERS = ("user-agent", "host", "accept", "accept-encoding")
@@ -51,19 +55,21 @@ class _Head(NamedTuple):
         pass
 
 
-class _Members:
-    """Makes a gzip member of all that comes before a flush, several times faster than zlib."""
+class _Member:
+    """Makes a gzip member of one record, several times faster than zlib."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], *, compress: bool) -> None:
         self._file = file
-        self._compressor = isal_zlib.compressobj(wbits=31)
+        # isal has no way to store data as it is, which is also much faster to read back.
+        self._compressor = (
+            isal_zlib.compressobj(wbits=31) if compress else zlib.compressobj(0, wbits=31)
+        )
 
     def write(self, data: bytes) -> None:
         self._file.write(self._compressor.compress(data))
 
     def flush(self) -> None:
         self._file.write(self._compressor.flush())
-        self._compressor = isal_zlib.compressobj(wbits=31)
 
 
 class Recorder:
@@ -116,7 +122,7 @@ class Recorder:
         name, body = f"urn:text:{url}", BytesIO(text.encode(errors="replace"))
         digest = _digest(b"", body)
         if self._is_news(name, digest):
-            fields = [*_fields("resource", name, datetime.now(UTC)), (_PAYLOAD, digest)]
+            fields = [*_fields("resource", name, _timestamp()), (_PAYLOAD, digest)]
             self._write(fields, "text/plain; charset=utf-8", b"", body)
             self._db.execute("REPLACE INTO captures VALUES (?, ?, '', '')", (name, digest))
 
@@ -126,10 +132,12 @@ class Recorder:
         identity, answer = _identity(request), f"{response.status} {digest} {response.location}"
         news = self._is_news(identity, answer)
         if news:
-            record_id = self._write_response(response, url, digest)
-            fields = [*_fields("request", url, response.date), ("WARC-Concurrent-To", record_id)]
-            head = _request_head(response, url)
-            self._write(fields, "application/http; msgtype=request", head, BytesIO(request.body))
+            date = _timestamp(response.date)
+            record_id = self._write_response(response, url, date, digest)
+            fields = [*_fields("request", url, date), ("WARC-Concurrent-To", record_id)]
+            head, body = _request_head(response, url), BytesIO(request.body)
+            fields.append((_PAYLOAD, _digest(b"", body) if request.body else _DIGEST_OF_NOTHING))
+            self._write(fields, "application/http; msgtype=request", head, body)
         validators = [response.headers.get(name, "") for name in ("etag", "last-modified")]
         usable = [value if response.ok and value.isascii() else "" for value in validators]
         self._db.execute("REPLACE INTO captures VALUES (?, ?, ?, ?)", (identity, answer, *usable))
@@ -147,19 +155,21 @@ class Recorder:
             self._open(number)
         return True
 
-    def _write_response(self, response: Response, url: str, digest: str) -> str:
+    def _write_response(self, response: Response, url: str, date: str, digest: str) -> str:
         reusable = response.status == 200 and response.size and response.request.method == "GET"
         query = "SELECT url, date, record FROM bodies WHERE digest = ?"
         original = self._db.execute(query, (digest,)).fetchone() if reusable else None
-        fields = _fields("revisit" if original else "response", url, response.date)
+        fields = _fields("revisit" if original else "response", url, date)
         fields.append((_PAYLOAD, digest))
-        _, record_id, date = (value for _, value in fields[:3])
+        record_id = fields[1][1]
         if original:
             names = ("WARC-Refers-To-Target-URI", "WARC-Refers-To-Date", "WARC-Refers-To")
             fields += zip(names, original, strict=True)
             fields.append(("WARC-Profile", WARCWriter.REVISIT_PROFILE_1_1))
         body = BytesIO() if original else response.raw
-        self._write(fields, "application/http; msgtype=response", _response_head(response), body)
+        compress = mime.is_compressible(response.media_type)
+        head = _response_head(response)
+        self._write(fields, "application/http; msgtype=response", head, body, compress=compress)
         if reusable and not original:
             row = (digest, url, date, record_id)
             self._db.execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", row)
@@ -180,14 +190,19 @@ class Recorder:
             self._file = path.open("ab", buffering=PIECE)
         except OSError as error:
             raise Warc2ZimError(f"{path}: {error.strerror}") from error
-        self._writer = WARCWriter(_Members(self._file), gzip=False, warc_version=_VERSION)
         if not self._lengths[number]:
             about = f"software: warc2zim-crawl {__version__}\r\nformat: WARC File Format 1.1\r\n"
-            fields = [*_fields("warcinfo", "", datetime.now(UTC))[:3], ("WARC-Filename", path.name)]
+            fields = [*_fields("warcinfo", "", _timestamp())[:3], ("WARC-Filename", path.name)]
             self._write(fields, "application/warc-fields", b"", BytesIO(about.encode()))
 
     def _write(
-        self, fields: list[tuple[str, str]], content_type: str, head: bytes, body: IO[bytes]
+        self,
+        fields: list[tuple[str, str]],
+        content_type: str,
+        head: bytes,
+        body: IO[bytes],
+        *,
+        compress: bool = True,
     ) -> None:
         assert self._file
         fields = [*fields, ("WARC-Block-Digest", _digest(head, body))]
@@ -196,7 +211,8 @@ class Recorder:
         record = ArcWarcRecord("warc", fields[0][1], headers, body, _Head(head), content_type, size)
         record.payload_length = size
         try:
-            self._writer.write_record(record)
+            member = _Member(self._file, compress=compress or size < _WORTH_STORING)
+            WARCWriter(member, gzip=False, warc_version=_VERSION).write_record(record)
         except OSError as error:
             raise Warc2ZimError(f"{self._file.name}: {error.strerror}") from error
         self._lengths[len(self._lengths)] = self._file.tell()
@@ -209,11 +225,16 @@ class Recorder:
             self._db.execute("REPLACE INTO warcs VALUES (?, ?)", (number, self._lengths[number]))
 
 
-def _fields(kind: str, url: str, date: datetime) -> list[tuple[str, str]]:
+def _timestamp(moment: datetime | None = None) -> str:
+    written = (moment or datetime.now(UTC)).isoformat(timespec="microseconds")
+    return written.replace("+00:00", "Z")
+
+
+def _fields(kind: str, url: str, date: str) -> list[tuple[str, str]]:
     return [
         ("WARC-Type", kind),
         ("WARC-Record-ID", f"<urn:uuid:{uuid4()}>"),
-        ("WARC-Date", date.isoformat(timespec="microseconds").replace("+00:00", "Z")),
+        ("WARC-Date", date),
         ("WARC-Target-URI", url),
     ]
 
@@ -231,6 +252,9 @@ def _digest(head: bytes, body: IO[bytes]) -> str:
     return f"sha1:{b32encode(state.digest()).decode()}"
 
 
+_DIGEST_OF_NOTHING = _digest(b"", BytesIO())
+
+
 def _response_head(response: Response) -> bytes:
     headers = [pair for pair in response.raw_headers if pair[0].lower() not in _SESSION_HEADERS]
     if "transfer-encoding" in response.headers:  # the chunks are joined by now
@@ -242,12 +266,16 @@ def _response_head(response: Response) -> bytes:
 
 def _request_head(response: Response, url: str) -> bytes:
     line = f"{response.request.method} {url.removeprefix(origin(url))} HTTP/1.1"
-    headers = [
+    return _head(line.encode(), _without_secrets(*response.sent_headers.items()))
+
+
+@lru_cache(256)
+def _without_secrets(*headers: tuple[str, str]) -> list[tuple[bytes, bytes]]:
+    return [
         (name.encode(), value.encode(errors="replace"))
-        for name, value in response.sent_headers.items()
+        for name, value in headers
         if name.lower() in _PLAIN_HEADERS or not is_secret_header(name.lower(), value)
     ]
-    return _head(line.encode(), headers)
 
 
 def _head(line: bytes, headers: Iterable[tuple[bytes, bytes]]) -> bytes:

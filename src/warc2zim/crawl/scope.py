@@ -100,7 +100,7 @@ class Scope:
             areas = _domains(url)
         return (
             self._reach == "any"
-            or any(self._areas[area] > 0 for area in areas)
+            or any(self._areas.get(area, 0) > 0 for area in areas)
             or self._include.match(url)
         )
 

@@ -2,25 +2,37 @@
 
 import re
 
-from warc2zim import pywb_parts
 from warc2zim.rewrite.links import Linker, Role
 from warc2zim.rewrite.markup import Tag
 
-_PYWB_ROLES = {"mp_": Role.LINK, "if_": Role.FRAME, "fr_": Role.FRAME, "js_": Role.SCRIPT}
-# These hold no single URL, or one that browsers never load.
-_NOT_LOADED = ("", "archive", "cite", "codebase", "content", "value")
+_WITH_BACKGROUND = ("body", "table", "thead", "tbody", "tfoot", "tr", "td", "th")
 _SVG_REFERRERS = ("use", "feimage", "pattern", "lineargradient", "radialgradient", "textpath")
-_ADDED = {
-    "a": {"xlink:href": Role.LINK},
-    "button": {"formaction": Role.ACTION},
+_HREFS = ("href", "xlink:href")
+
+# https://html.spec.whatwg.org/#attributes-3 and #non-conforming-features, and SVG's references
+URL_ATTRIBUTES: dict[str, dict[str, Role]] = {
+    "a": dict.fromkeys(_HREFS, Role.LINK),
+    "area": {"href": Role.LINK},
+    "base": {"href": Role.LINK},
     "form": {"action": Role.ACTION},
-    "input": {"formaction": Role.ACTION},
-    "link": {"imagesrcset": Role.RESOURCE},
-    "script": {"href": Role.SCRIPT},
-    "track": {"src": Role.RESOURCE},
-    **{tag: {"background": Role.RESOURCE} for tag in ("table", "tr", "td", "th")},
-    **{tag: {"href": Role.RESOURCE, "xlink:href": Role.RESOURCE} for tag in _SVG_REFERRERS},
+    "button": {"formaction": Role.ACTION},
+    "input": {"formaction": Role.ACTION, "src": Role.RESOURCE},
+    "link": dict.fromkeys(("href", "imagesrcset"), Role.RESOURCE),
+    "script": dict.fromkeys(("src", *_HREFS), Role.SCRIPT),
+    "image": dict.fromkeys(("src", *_HREFS), Role.RESOURCE),  # outside SVG, it is read as <img>
+    "object": {"data": Role.RESOURCE},
+    "video": dict.fromkeys(("src", "poster"), Role.RESOURCE),
+    **{tag: {"src": Role.FRAME} for tag in ("frame", "iframe")},
+    **{tag: {"src": Role.RESOURCE} for tag in ("audio", "embed", "track")},
+    **{tag: dict.fromkeys(("src", "srcset"), Role.RESOURCE) for tag in ("img", "source")},
+    **{tag: {"background": Role.RESOURCE} for tag in _WITH_BACKGROUND},
+    **{tag: dict.fromkeys(_HREFS, Role.RESOURCE) for tag in _SVG_REFERRERS},
 }
+"""Tag -> attribute -> role. The browser script is given the same table."""
+
+LAZY_ATTRIBUTES = ("data-src", "data-srcset", "data-lazy-src", "data-original")
+"""Lazy loaders copy these into `src`, which is when they are rewritten; they only count here."""
+
 _LINK_ROLES = {
     "stylesheet": Role.STYLE,
     "modulepreload": Role.SCRIPT,
@@ -31,27 +43,6 @@ _LINK_ROLES = {
 }
 # https://html.spec.whatwg.org/#parse-a-srcset-attribute: a URL may hold commas, but not end in one.
 _CANDIDATE = re.compile(r"([^\s,](?:[^\s,]++|,++(?=[^\s,]))*+)([^,]*+)")
-
-
-def _build_table() -> dict[str, dict[str, Role]]:
-    table = {
-        tag: {
-            name: _PYWB_ROLES.get(code, Role.RESOURCE)
-            for name, code in attributes.items()
-            if name not in _NOT_LOADED
-        }
-        for tag, attributes in pywb_parts.url_attributes().items()
-    }
-    for tag, attributes in _ADDED.items():
-        table.setdefault(tag, {}).update(attributes)
-    return {tag: attributes for tag, attributes in table.items() if attributes}
-
-
-URL_ATTRIBUTES = _build_table()
-"""Tag -> attribute -> role. The browser script is given the same table."""
-
-LAZY_ATTRIBUTES = ("data-src", "data-srcset", "data-lazy-src", "data-original")
-"""Lazy loaders copy these into `src`, which is when they are rewritten; they only count here."""
 
 
 def role_of(tag: Tag, attribute: str) -> Role | None:

@@ -8,7 +8,7 @@ does not hide the next `</script>`, and <style> and <script> in inline SVG are r
 
 import html.entities
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _SPACE = r"\t\n\f\r "
@@ -23,7 +23,9 @@ _CDATA = r"<!\[CDATA\[(?:[^\]]++|\](?!\]>))*+"
 _ATTRIBUTE = re.compile(rf"({_ATTRIBUTE_NAME})(?:{_EQUALS}({_VALUE}))?")
 _START_TAG = re.compile(rf"<([^{_SPACE}/>]++){_TAG_REST}")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|([a-zA-Z0-9]{2,32}+)(;|(?!=)))")
-_LABELS = r'(?: (?:class|title|id|rel|name|lang|hreflang|target|accesskey)="[^"]*+")*+'
+_LABEL_NAMES = ("class", "title", "id", "alt", "name", "lang", "hreflang", "target", "accesskey")
+"""Common attributes that no rewriter asks for."""
+_LABELS = rf'(?: (?:{"|".join(_LABEL_NAMES)}|rel)="[^"]*+")*+'
 PLAIN_LINK = re.compile(rf'<a{_LABELS} href="([^"&]++)"{_LABELS}>')
 """The commonest picked tag by far, in a form that needs no parsing."""
 _HTML_PREAMBLE = re.compile(
@@ -47,12 +49,15 @@ def compile_splitter(attributes: Iterable[str], *, xml: bool) -> re.Pattern[str]
     wanted = rf"(?:{'|'.join(attributes)})[{_SPACE}]*+="
     inert_attribute = rf"(?!{wanted}){_ATTRIBUTE_NAME}(?:{_EQUALS}(?:{_VALUE}))?+"
     not_raw = rf"(?!s(?:cript|tyle){_NAME_END}|t(?:itle|extarea){_NAME_END}|xmp>)"
+    tidy_attribute = rf' (?:class|(?!{wanted})[a-z:-]++)="[^"]*+"'
+    tidy_tag = rf"(?:span|{not_raw}[a-z][a-z0-9]*+)(?:{tidy_attribute})*+(?: ?/)?+"
+    surely_picked = r'<a(?: class="[^"]*+")?+ href="[^#]'
     skipped = [
-        # Nearly all markup is text, end tags and tags of this one shape, so they get a tight loop.
-        rf'(?-i:(?:[^<]*+<(?:/[^>]*+|(?:span|{not_raw}[a-z][a-z0-9]*+)(?: class="[^"]*+")?+)>)++)',
+        # Nearly all markup is text, end tags and tidy lower-case tags, so they get a tight loop.
+        rf"(?-i:(?:[^<]*+<(?:/[^>]*+|{tidy_tag})>)++)",
         r"[^<]++",
         r"</[^>]*+>?",
-        rf"<{not_raw}[a-z][^{_SPACE}/>]*+(?:[{_SPACE}/]++|{inert_attribute})*+>",
+        rf"(?!{surely_picked})<{not_raw}[a-z][^{_SPACE}/>]*+(?:[{_SPACE}/]++|{inert_attribute})*+>",
         _COMMENT,
         *([_CDATA] if xml else []),
         _raw_element("title", may_close_itself=True),  # inline SVG has <title/>
@@ -95,23 +100,23 @@ class Tag(NamedTuple):
 
 
 def parse_tag(piece: str) -> Tag:
-    """Parse a picked piece. Of two attributes with one name, the first counts."""
+    """Parse a picked piece, less its labels. Of two attributes with one name, the first counts."""
     tag = _START_TAG.match(piece)
     if tag is None:
         return Tag("", {}, 0, closed=False)
     attributes: dict[str, Attribute] = {}
-    for attribute in _attributes(piece, tag.end(1), tag.end()):
-        attributes.setdefault(attribute.name, attribute)
+    for found in _ATTRIBUTE.finditer(piece, tag.end(1), tag.end()):
+        name = found[1].lower()
+        if name not in _LABEL_NAMES and name not in attributes:
+            attributes[name] = Attribute(
+                name, _value(found[2] or ""), found[2] or "", *found.span()
+            )
     return Tag(tag[1].lower(), attributes, tag.end(), closed=piece[tag.end() - 1] == ">")
 
 
-def _attributes(piece: str, start: int, end: int) -> Iterator[Attribute]:
-    for found in _ATTRIBUTE.finditer(piece, start, end):
-        raw = found[2] or ""
-        value = raw[1:-1] if raw[:1] in ('"', "'") else raw
-        if "&" in value:
-            value = _ENTITY.sub(_decode_entity, value)
-        yield Attribute(found[1].lower(), value, raw, *found.span())
+def _value(raw: str) -> str:
+    value = raw[1:-1] if raw[:1] in ('"', "'") else raw
+    return _ENTITY.sub(_decode_entity, value) if "&" in value else value
 
 
 def _decode_entity(entity: re.Match[str]) -> str:

@@ -1,0 +1,82 @@
+"""What warc2zim-crawl does: crawl with live progress, report, and perhaps convert."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
+
+from warc2zim.cli import terminal
+from warc2zim.cli.crawl_arguments import parse_arguments, plan_of
+from warc2zim.cli.crawl_summary import summary, verdicts
+from warc2zim.crawl.archive import Archive
+from warc2zim.errors import UsageError
+from warc2zim.units import size
+
+BLOCKED = 5
+"""The exit code of a crawl that looks blocked."""
+
+
+def run_crawl(program: str, argv: Sequence[str] | None) -> int:
+    """Return the exit code."""
+    options = parse_arguments(program, argv)
+    zim: Path | None = options.output if options.output.suffix == ".zim" else None
+    with Archive(plan_of(options)) as archive:
+        if zim:
+            if zim.exists() and not (options.overwrite or archive.state["zim"]):
+                raise UsageError(f"{zim} exists already; --overwrite replaces it")
+            archive.state["zim"] = zim.name
+        interruption = asyncio.run(_watch(archive, quiet=options.quiet))
+        report = archive.report()
+    if not options.quiet:
+        print("\n".join(map(terminal.printable, summary(report))), flush=True)
+    for line in verdicts(report, interrupted=bool(interruption)):
+        print(terminal.printable(line), file=sys.stderr)
+    if interruption:
+        return 128 + interruption
+    if report.blocked or report.main_url is None:
+        return BLOCKED if report.blocked else 1
+    if zim is None:
+        return 0
+    from warc2zim.cli.convert import run_conversion  # a crawl to WARC need not wait for it to load
+
+    filtering = {"min_usefulness": options.min_usefulness, "model": options.model}
+    return run_conversion(report.warcs, zim, main_url=report.main_url, overwrite=True, **filtering)
+
+
+async def _watch(archive: Archive, *, quiet: bool) -> int:
+    """Crawl and show progress. Return the signal that ended the crawl, if one did."""
+    crawl, loop = asyncio.create_task(archive.crawl()), asyncio.get_running_loop()
+    received = 0
+
+    def interrupt(number: int, _: object) -> None:
+        nonlocal received
+        received = number
+        loop.call_soon_threadsafe(crawl.cancel)
+
+    previous = {one: signal.signal(one, interrupt) for one in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        with nullcontext() if quiet else _progress(archive), suppress(asyncio.CancelledError):
+            await crawl
+    finally:
+        for one, handler in previous.items():
+            signal.signal(one, handler)
+    return received
+
+
+def _progress(archive: Archive) -> AbstractContextManager[object]:
+    from tqdm import tqdm  # slow to load
+
+    # A log file keeps every update, so it gets few.
+    pause = 0.25 if sys.stderr.isatty() else 30
+    layout = "{n:,} fetched{postfix} [{elapsed}, {rate_noinv_fmt}]"
+    progress = tqdm(unit="", bar_format=layout, leave=False, delay=pause, mininterval=pause)
+
+    @archive.collector.on_response
+    def advance(_: object) -> None:
+        waiting, stored = len(archive.collector.frontier), size(archive.recorder.size)
+        progress.set_postfix_str(f"{waiting:,} waiting, {stored} stored", refresh=False)
+        progress.update()
+
+    return progress
