@@ -7,6 +7,7 @@ import random
 import subprocess
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -43,7 +44,8 @@ def write(path: Path, responses: Iterable[Response]) -> None:
                 "Content-Type: application/http; msgtype=response\r\n"
                 f"Content-Length: {len(head) + len(body)}\r\n\r\n"
             )
-            file.write(igzip.compress((fields + head).encode() + body + b"\r\n\r\n", 1))
+            # zlib, as in wget and warcio. It stores what does not compress, which isal does not.
+            file.write(zlib.compress((fields + head).encode() + body + b"\r\n\r\n", wbits=31))
 
 
 def page(address: str, body: str) -> Response:

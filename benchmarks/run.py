@@ -129,7 +129,7 @@ class Bench:
 
     def features(self) -> None:
         """Each input format, option and command, on a small and a larger site."""
-        names, out = ("postgres", "handbook"), self.work / "out"
+        names, export = ("postgres", "handbook"), self.work / "pages.jsonl"
         table("Seconds", *names)
         warcs = [self.site(name) for name in names]
         for label, flags in {
@@ -149,7 +149,7 @@ class Bench:
         for label, before, after in (
             ("Python API", [sys.executable, "-c", api], [self.work / "feature.zim"]),
             ("`warc2zim-pages rank`", [PAGES, "rank"], []),
-            ("`warc2zim-pages text`", [PAGES, "text"], ["-o", out / "pages.jsonl", "--overwrite"]),
+            ("`warc2zim-pages text`", [PAGES, "text", "--overwrite"], ["--output", export]),
         ):
             row(label, *(measure.run([*before, one, *after]).seconds for one in warcs))
 

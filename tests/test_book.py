@@ -129,7 +129,7 @@ def test_packing_keeps_every_byte_whatever_the_workers(convert):
         assert zim.report.size < 18 << 20
 
 
-def test_more_large_files_than_libzim_queues(convert):
+def test_more_large_files_than_are_copied_at_once(convert):
     film = noise(3, 4 << 20)
     zim = convert(b"".join(response(f"/{n}.mp4", b"%d" % n + film, "video/mp4") for n in range(30)))
     assert zim.read("site.test/29.mp4") == b"29" + film

@@ -1,7 +1,8 @@
 """The rewriters as pure functions. tests/browser shows that the results work."""
 
-import html.parser
 import re
+import subprocess
+import sys
 
 import pytest
 import tree_sitter_javascript
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from tree_sitter import Language, Parser
 
 from warc2zim import mime, urls
+from warc2zim.rewrite.attributes import URL_ATTRIBUTES
 from warc2zim.rewrite.documents import Rewriter
 from warc2zim.rewrite.links import Role, Target
 
@@ -131,8 +133,16 @@ def test_dash_keeps_recorded_representations():
     assert re.findall(r'id="(\w+)"', rewrite(source, mime.DASH)) == ["low"]
 
 
-def test_pywb_leaves_the_standard_library_as_it_was():
-    assert html.parser.unescape("&amp;") == "&"
+def test_the_url_attributes_include_those_of_pywb_that_browsers_load():
+    # In a process of its own, because this import changes html.parser.
+    ask = """from pywb.rewrite.html_rewriter import HTMLRewriterMixin as Rewriter
+for tag, names in Rewriter._init_rewrite_tags("").items():
+    print(*(f"{tag}.{name}" for name in names if name))"""
+    theirs = set(subprocess.check_output([sys.executable, "-c", ask], text=True).split())
+    ours = {f"{tag}.{name}" for tag, names in URL_ATTRIBUTES.items() for name in names}
+    never_loaded = {"blockquote.cite", "del.cite", "ins.cite", "q.cite", "command.icon", "ref.href"}
+    for_plug_ins = {"applet.archive", "applet.codebase", "object.codebase", "param.value"}
+    assert theirs - ours == never_loaded | for_plug_ins | {"meta.content"}  # html.py has the last
 
 
 MARKUP = text_of(

@@ -69,6 +69,14 @@ def test_keeps_bodies_and_headers_as_they_were_sent(serve, crawl):
     assert crawl.captured(site) == ["/", "/next"]
 
 
+def test_compresses_text_and_stores_large_images_as_they_are(serve, crawl):
+    image, text = b"pixel" * 10_000, b"prose" * 10_000
+    site = serve({"/": '<img src="a.png"><a href="a.txt">a</a>', "/a.png": image, "/a.txt": text})
+    assert crawl(site.url) == 0
+    assert {image, text} < {one.body for one in crawl.records()}
+    assert len(image) < crawl.warc.stat().st_size < len(image) + len(text) // 2
+
+
 def test_revisits_and_parts_pass_warcio_and_replay_in_pywb(serve, crawl, links, tmp_path):
     site = serve({"/": links("a.txt", "b.txt"), "/a.txt": "the same", "/b.txt": "the same"})
     assert crawl(site.url, "--warc-size", 1, "--concurrency", 1) == 0

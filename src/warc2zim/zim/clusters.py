@@ -44,6 +44,8 @@ class Streamed:
         left = self.size
         for piece in self.pieces():
             left -= len(piece)
+            if left < 0:
+                break
             yield piece
         if left:
             raise InputError("an input changed while it was being converted")
