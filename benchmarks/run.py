@@ -12,9 +12,10 @@ import compileall
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean, median_low
 
 import corpus
 import inputs
@@ -62,6 +63,16 @@ class Bench:
         run = measure.run([*command, source, *form, *flags], watch=out)
         return run, (out / zim.name).replace(zim)
 
+    def convert_only(self, source: Path, command: list) -> Run:
+        run, zim = self.convert(command, source, "discarded")
+        zim.unlink()
+        return run
+
+    def in_turns(self, rounds: int, timed: Callable[[list], Run]) -> list[Run]:
+        """Return our median run and the peer's."""
+        pairs = [(timed(OURS), timed(self.peer)) for _ in range(rounds)]
+        return [median_low(runs) for runs in zip(*pairs, strict=True)]
+
     def sites(self) -> None:
         """The corpus beside the peer: time, memory, size, cold reads, wholeness and search."""
         table(
@@ -100,16 +111,16 @@ class Bench:
             ("media", inputs.media()),
         ):
             warc = self.made_up(name, responses)
-            ours, peer = (self.convert(one, warc, "shape")[0] for one in (OURS, self.peer))
+            ours, peer = self.in_turns(3, partial(self.convert_only, warc))
             memory = f"{ours.mebibytes:.0f} / {peer.mebibytes:.0f}"
             row(name, ours.seconds, peer.seconds, peer.seconds / ours.seconds, memory)
         warc = self.made_up("one-page", inputs.one_page())
         for name, timed in (
-            ("one page", lambda command: self.convert(command, warc, "shape")[0]),
+            ("one page", partial(self.convert_only, warc)),
             ("--help", lambda command: measure.run([*command, "--help"])),
         ):
-            ours, peer = (median(timed(one).seconds for _ in range(5)) for one in (OURS, self.peer))
-            row(name, ours, peer, peer / ours, "")
+            ours, peer = self.in_turns(5, timed)
+            row(name, ours.seconds, peer.seconds, peer.seconds / ours.seconds, "")
 
     def workers(self) -> None:
         """The JDK site on one core and on two."""

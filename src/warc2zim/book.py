@@ -21,11 +21,13 @@ from warc2zim.report import Report
 from warc2zim.rewrite.documents import LARGEST_DOCUMENT, Rewriter
 from warc2zim.rewrite.links import CUSTOM_CSS, RUNTIME
 from warc2zim.sources.captures import Body
-from warc2zim.zim import extras, icon, metadata, pointers
+from warc2zim.zim import extras, icon, images, metadata, pointers
 from warc2zim.zim.clusters import Streamed
 from warc2zim.zim.render import Renderer, Stored, Use
 from warc2zim.zim.runtime import runtime_entries
 from warc2zim.zim.writer import Writer
+
+_KEPT = "FROM entries JOIN captures USING (id) WHERE kept"
 
 
 @dataclass(frozen=True)
@@ -110,9 +112,8 @@ class _Entries:
 
     def write(self, book: Book, plan: Plan, pool: Pool) -> None:
         # Neighbours share links, which keeps the workers' caches warm, and compress well together.
-        kept = "FROM entries JOIN captures USING (id) WHERE kept"
         order = f"ORDER BY id != {book.main.id if book.main else 0}, status != 200, entries.path"
-        pages = f"{kept} AND type IN {mime.PAGES}"
+        pages = f"{_KEPT} AND type IN {mime.PAGES}"
         self._report.pages = self._catalog.value(f"SELECT count() {pages} AND status < 400")
         repeats = self._catalog.db.execute(
             f"""SELECT id FROM (
@@ -130,12 +131,27 @@ class _Entries:
             {one for (one,) in repeats},
         )
         self._render(renderer, self._catalog.db.execute(f"SELECT id, size {pages} {order}"), pool)
+        copies = self._copied_images() if options.shrink_images else {}
         others = self._catalog.db.execute(
-            f"SELECT id, size {kept} AND type NOT IN {mime.PAGES} ORDER BY type, entries.path"
+            f"SELECT id, size {_KEPT} AND type NOT IN {mime.PAGES} ORDER BY type, entries.path"
         )
         renderer.uses = self._uses
-        self._render(renderer, others, pool)
+        self._render(renderer, (row for row in others if row[0] not in copies), pool)
         self._render(renderer, [(one, MOST_BYTES // 16) for one in self._postponed], pool)
+        for copy in copies.values():
+            self._alias(*copy)
+        self._report.entries += len(copies)
+
+    def _copied_images(self) -> dict[int, tuple[str, str, int]]:
+        """Return id -> path, first path and size. Shrinking is too slow to do for each copy."""
+        rows = self._catalog.db.execute(
+            f"""SELECT * FROM (
+                SELECT id, entries.path AS own,
+                    min(entries.path) OVER (PARTITION BY digest, type) AS first, size
+                {_KEPT} AND type IN {tuple(images.SHRINKABLE)}
+            ) WHERE own != first"""
+        )
+        return {row[0]: row[1:] for row in rows}
 
     def _render(self, renderer: Renderer, sizes: Iterable[tuple[int, int]], pool: Pool) -> None:
         report = self._report
@@ -163,11 +179,14 @@ class _Entries:
         # An alias cannot be indexed, and the routes of an app share a body but not their text.
         has_own_text = text and media_type in mime.PAGES
         if (twin := self._paths.setdefault(key, path)) != path and not has_own_text:
-            self._writer.alias(path, twin)
-            self._report.duplicates += 1
-            self._report.duplicate_bytes += len(content)
+            self._alias(path, twin, len(content))
         else:
             self._writer.add(path, media_type, content, title, text)
+
+    def _alias(self, path: str, twin: str, size: int) -> None:
+        self._writer.alias(path, twin)
+        self._report.duplicates += 1
+        self._report.duplicate_bytes += size
 
     def _streamed(self, body: Body) -> Streamed:
         return Streamed(body.size, partial(self._catalog.pieces, body))
