@@ -14,6 +14,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from statistics import geometric_mean, median_low
 
@@ -139,22 +140,26 @@ class Bench:
             row(f"{count:,}", run.seconds, round(run.mebibytes), run.scratch // 10**6)
 
     def features(self) -> None:
-        """Each input format, option and command, on a small and a larger site."""
-        names, export = ("postgres", "handbook"), self.work / "pages.jsonl"
+        """Each input format, option and command, on a small and a large site."""
+        names, export = corpus.OTHER_SITES, self.work / "pages.jsonl"
         table("Seconds", *names)
         warcs = [self.site(name) for name in names]
+        row("The peer", *(self.convert_only(one, self.peer).seconds for one in warcs))
+        wholes = [self.convert(OURS, one, one.name) for one in warcs]
+        row("Default", *(run.seconds for run, _ in wholes))
+        halves = [["--max-size", zim.stat().st_size // 2] for _, zim in wholes]
         for label, flags in {
-            "default": [],
-            "`--report`": ["--report", self.work / "report.html"],
-            "`--shrink-images`": ["--shrink-images"],
-            "`--max-size 3MB`": ["--max-size", "3MB"],
+            "`--report`": repeat(["--report", self.work / "report.html"]),
+            "`--shrink-images`": repeat(["--shrink-images"]),
+            "`--max-size`, half of the whole": halves,
         }.items():
-            row(label, *(self.convert(OURS, one, "feature", *flags)[0].seconds for one in warcs))
+            commands = ([*OURS, *more] for more in flags)
+            row(label, *(run.seconds for run in map(self.convert_only, warcs, commands)))
         for label, repack in inputs.FORMATS.items():
             seconds = []
             for warc in warcs:
                 (source := self.work / "repacked").write_bytes(repack(warc))
-                seconds.append(self.convert(OURS, source, "feature")[0].seconds)
+                seconds.append(self.convert_only(source, OURS).seconds)
             row(label, *seconds)
         api = "import sys, warc2zim; warc2zim.convert(sys.argv[1], sys.argv[2], overwrite=True)"
         for label, before, after in (
