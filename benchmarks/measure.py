@@ -52,6 +52,22 @@ def run(command: list[object], watch: Path | None = None) -> Run:
     return Run(seconds, memory / 2**20, disk)
 
 
+def serial_cpu(command: list[object]) -> tuple[float, float]:
+    """Return the CPU seconds of a conversion, and of the thread that feeds the writer."""
+    process = psutil.Popen([*map(str, command)], stdout=subprocess.DEVNULL)
+    seconds: dict[int, float] = {}
+    feeder = 0
+    while process.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            for child in process.children(recursive=True):
+                feeder = child.pid if child.ppid() == process.pid else feeder
+                seconds |= {one.id: one.user_time + one.system_time for one in child.threads()}
+        time.sleep(0.05)
+    if process.returncode:
+        sys.exit(f"{command} exited {process.returncode}")
+    return sum(seconds.values()), seconds[feeder]
+
+
 def captured_paths(warc: Path) -> dict[str, bool]:
     """Map the entry path of each 200 response without a query to whether it is a page."""
     paths = {}

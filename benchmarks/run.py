@@ -131,6 +131,18 @@ class Bench:
             run, _ = self.convert(command, self.site("jdk"), "workers", "--workers", workers)
             row(cores.count(",") + 1, workers, run.seconds)
 
+    def serial(self) -> None:
+        """How much of the work one thread must do."""
+        table("Archive", "CPU, s", "Feeding thread, s")
+        for name, warc in (
+            ("jdk", self.site("jdk")),
+            ("tiny", self.made_up("tiny", inputs.tiny_records(200_000))),
+            ("media", self.made_up("media", inputs.media())),
+        ):
+            zim = self.work / "serial.zim"
+            row(name, *measure.serial_cpu([*OURS, warc, "--output", zim, "--overwrite"]))
+            zim.unlink()
+
     def scale(self) -> None:
         """Ten times the entries."""
         table("Entries", "Seconds", "MiB", "Scratch, MB")
@@ -203,7 +215,7 @@ def draw_chart(times: dict[str, tuple[float, float]], path: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = ["sites", "shapes", "workers", "scale", "features", "page_load", "crawler"]
+    parts = ["sites", "shapes", "workers", "serial", "scale", "features", "page_load", "crawler"]
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--peer", required=True, help="the command that runs openZIM's warc2zim")
     parser.add_argument("--work", type=Path, default=Path("benchmark-work"))
