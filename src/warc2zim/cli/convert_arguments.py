@@ -65,7 +65,7 @@ def build_parser() -> Parser:
     add("--all-headers", action="store_true", help="store the headers of every response")
 
     add = parser.add_argument_group("running").add_argument
-    add("--workers", type=int, metavar="N", help="default: the cores available")
+    add("--workers", type=int, metavar="N", help="worker processes (default: one for each core)")
     add("--compression-level", type=int, metavar="N", help=f"1 to 22 ({DEFAULT_COMPRESSION_LEVEL})")
     add("--zim-file", metavar="NAME", help="file name in an --output folder; {period} is YYYY-MM")
     add("--progress-file", metavar="FILE", help='kept up to date as {"written": N, "total": M}')
