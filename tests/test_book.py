@@ -185,7 +185,9 @@ def test_copies_of_a_shrunk_image_are_shrunk_too(convert):
     plain, padded = picture(300, 200, "BMP"), picture(300, 200, "BMP") + b"\0"
     files = {"a": plain, "b": padded, "c": padded, "d": plain, "x": plain[:99], "y": plain[:99]}
     records = [response(f"/{name}", body, "image/bmp") for name, body in files.items()]
-    zim = convert([HOME, *records], shrink_images=True)
+    steps = []
+    zim = convert([HOME, *records], shrink_images=True, progress=lambda *step: steps.append(step))
+    assert ("writing", 7, 7) in steps
     types = [zim.item(f"site.test/{name}").mimetype for name in files]
     assert types == ["image/webp"] * 4 + ["image/bmp"] * 2
     assert len({zim.read(f"site.test/{name}") for name in "abcd"}) == 1

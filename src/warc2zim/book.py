@@ -140,7 +140,7 @@ class _Entries:
         self._render(renderer, [(one, MOST_BYTES // 16) for one in self._postponed], pool)
         for copy in copies.values():
             self._alias(*copy)
-        self._report.entries += len(copies)
+        self._advance(len(copies))
 
     def _copied_images(self) -> dict[int, tuple[str, str, int]]:
         """Return id -> path, first path and size. Shrinking is too slow to do for each copy."""
@@ -164,8 +164,11 @@ class _Entries:
             for total, part in ((report.links, batch.links), (report.resources, batch.resources)):
                 total.found += part.found
                 total.total += part.total
-            report.entries += len(batch.stored)
-            self._progress("writing", report.entries, self._total)
+            self._advance(len(batch.stored))
+
+    def _advance(self, entries: int) -> None:
+        self._report.entries += entries
+        self._progress("writing", self._report.entries, self._total)
 
     def _store(self, stored: Stored) -> None:
         path, media_type, body, digest, title, text = stored
