@@ -108,6 +108,9 @@ def scripts() -> Iterator[Response]:
     yield from ((f"/{n}.js", "text/javascript", body) for n, body in enumerate(chosen))
 
 
+SHAPES = {"scripts": scripts, "tiny": lambda: tiny_records(200_000), "media": media}
+
+
 def _responses(warc: Path) -> Iterator[tuple[str, StatusAndHeaders, bytes]]:
     with warc.open("rb") as file:
         for record in ArchiveIterator(file):

@@ -14,7 +14,6 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import repeat
 from pathlib import Path
 from statistics import geometric_mean, median_low
 
@@ -58,14 +57,17 @@ class Bench:
             inputs.write(warc, responses)
         return warc
 
+    def shape(self, name: str) -> Path:
+        return self.made_up(name, inputs.SHAPES[name]())
+
     def convert(self, command: list, source: Path, name: str, *flags: object) -> tuple[Run, Path]:
         out, zim = self.work / "out", self.work / f"{name}.zim"
         form = ["--name", "site", "--output", out, "--zim-file", zim.name, "--description", "x"]
         run = measure.run([*command, source, *form, *flags], watch=out)
         return run, (out / zim.name).replace(zim)
 
-    def convert_only(self, source: Path, command: list) -> Run:
-        run, zim = self.convert(command, source, "discarded")
+    def convert_only(self, source: Path, command: list, *flags: object) -> Run:
+        run, zim = self.convert(command, source, "discarded", *flags)
         zim.unlink()
         return run
 
@@ -106,13 +108,8 @@ class Bench:
     def shapes(self) -> None:
         """Archives of other shapes, beside the peer."""
         table("Archive", "Ours, s", "Peer, s", "Speed-up", "MiB, ours / peer")
-        for name, responses in (
-            ("scripts", inputs.scripts()),
-            ("tiny", inputs.tiny_records(200_000)),
-            ("media", inputs.media()),
-        ):
-            warc = self.made_up(name, responses)
-            ours, peer = self.in_turns(3, partial(self.convert_only, warc))
+        for name in inputs.SHAPES:
+            ours, peer = self.in_turns(3, partial(self.convert_only, self.shape(name)))
             memory = f"{ours.mebibytes:.0f} / {peer.mebibytes:.0f}"
             row(name, ours.seconds, peer.seconds, peer.seconds / ours.seconds, memory)
         warc = self.made_up("one-page", inputs.one_page())
@@ -136,8 +133,8 @@ class Bench:
         table("Archive", "CPU, s", "Feeding thread, s")
         for name, warc in (
             ("jdk", self.site("jdk")),
-            ("tiny", self.made_up("tiny", inputs.tiny_records(200_000))),
-            ("media", self.made_up("media", inputs.media())),
+            ("tiny", self.shape("tiny")),
+            ("media", self.shape("media")),
         ):
             zim = self.work / "serial.zim"
             row(name, *measure.serial_cpu([*OURS, warc, "--output", zim, "--overwrite"]))
@@ -159,14 +156,13 @@ class Bench:
         row("The peer", *(self.convert_only(one, self.peer).seconds for one in warcs))
         wholes = [self.convert(OURS, one, one.name) for one in warcs]
         row("Default", *(run.seconds for run, _ in wholes))
-        halves = [["--max-size", zim.stat().st_size // 2] for _, zim in wholes]
-        for label, flags in {
-            "`--report`": repeat(["--report", self.work / "report.html"]),
-            "`--shrink-images`": repeat(["--shrink-images"]),
-            "`--max-size`, half of the whole": halves,
-        }.items():
-            commands = ([*OURS, *more] for more in flags)
-            row(label, *(run.seconds for run in map(self.convert_only, warcs, commands)))
+        for flags in (["--report", self.work / "report.html"], ["--shrink-images"]):
+            row(f"`{flags[0]}`", *(self.convert_only(one, OURS, *flags).seconds for one in warcs))
+        halves = (
+            self.convert_only(warc, OURS, "--max-size", zim.stat().st_size // 2)
+            for warc, (_, zim) in zip(warcs, wholes, strict=True)
+        )
+        row("`--max-size`, half of the whole", *(run.seconds for run in halves))
         for label, repack in inputs.FORMATS.items():
             seconds = []
             for warc in warcs:
