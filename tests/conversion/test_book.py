@@ -12,6 +12,14 @@ from warc2zim.web import mime
 
 HOME = page("/")
 WORDS = "lorem ipsum " * 20
+PDF = b"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R>> endobj
+4 0 obj <</Length 37>> stream
+BT /F 9 Tf 9 9 Td (neap tides) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>"""
 
 
 def icon_of(zim):
@@ -103,17 +111,16 @@ def test_boxes_and_footnotes_are_content(convert):
 
 
 def test_pdfs_are_indexed_and_a_broken_one_is_kept(convert):
-    pdf = b"""%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
-2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R>> endobj
-4 0 obj <</Length 37>> stream
-BT /F 9 Tf 9 9 Td (neap tides) Tj ET
-endstream endobj
-trailer <</Root 1 0 R>>"""
-    zim = convert([HOME, response("/a.pdf", pdf, mime.PDF), response("/b.pdf", pdf[:30], mime.PDF)])
+    zim = convert([HOME, response("/a.pdf", PDF, mime.PDF), response("/b.pdf", PDF[:30], mime.PDF)])
     assert zim.search("tides") == ["site.test/a.pdf"]
-    assert (zim.read("site.test/b.pdf"), list(zim.lost)) == (pdf[:30], ["/b.pdf"])
+    assert (zim.read("site.test/b.pdf"), list(zim.lost)) == (PDF[:30], ["/b.pdf"])
+
+
+def test_a_link_that_downloads_a_pdf_leads_to_the_entry_that_search_shows(convert):
+    attached = {"Content-Disposition": 'attachment; filename="tides.pdf"'}
+    home = page("/", '<a href="/get?id=1">tides</a>')
+    zim = convert([home, response("/get?id=1", PDF, mime.PDF, headers=attached)])
+    assert zim.targets("site.test/") == zim.search("neap") == ["site.test/get?id=1"]
 
 
 def test_packing_keeps_every_byte_whatever_the_workers(convert):
