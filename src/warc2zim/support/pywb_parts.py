@@ -3,7 +3,6 @@
 import io
 import re
 import sys
-import warnings
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from importlib import import_module
@@ -94,9 +93,8 @@ def pick_dash_variants(manifest: bytes, most_pixels: int) -> bytes:
 
 @cache
 def _load(module: str) -> Any:
-    """Import late, and without Python's remarks on how pywb writes its patterns."""
-    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-        return import_module(f"pywb.{module}")
+    """Import late, because most conversions need none of pywb's code."""
+    return import_module(f"pywb.{module}")
 
 
 def _pick(rewriter: Any, manifest: bytes, most_pixels: int) -> bytes:
