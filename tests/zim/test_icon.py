@@ -58,6 +58,7 @@ def test_no_file_of_this_machine_is_drawn(tmp_path):
 
 def test_a_picture_that_is_too_deep_or_endless_is_given_up(monkeypatch):
     monkeypatch.setattr(icon, "_SVG_SECONDS", 0.5)
-    endless = '<filter id="f"><feTurbulence baseFrequency=".1" numOctaves="100000000"/></filter>'
+    smear = f'<feConvolveMatrix order="100" kernelMatrix="{"1 " * 10_000}" edgeMode="wrap"/>'
+    smeared = '<rect width="48" height="48" filter="url(#f)"/>'
     assert icon.scale(svg("<g>" * 5000 + "</g>" * 5000)) is None
-    assert icon.scale(svg(endless + '<rect width="48" height="48" filter="url(#f)"/>')) is None
+    assert icon.scale(svg(f'<filter id="f">{smear}</filter>' + smeared * 1000)) is None
