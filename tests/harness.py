@@ -25,6 +25,14 @@ SITE = "https://site.test"
 TYPES = {"css": "text/css", "js": "text/javascript", "png": "image/png", "txt": "text/plain"}
 TYPES |= {"json": "application/json", "svg": "image/svg+xml", "bin": "application/octet-stream"}
 _serial = itertools.count()
+PDF = b"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R>> endobj
+4 0 obj <</Length 37>> stream
+BT /F 9 Tf 9 9 Td (neap tides) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>"""
 
 
 def absolute(url):

@@ -1,20 +1,12 @@
 """Which entries search and suggestions offer."""
 
-from harness import page, response
+from harness import PDF, page, response
 
 from warc2zim.web import mime
 
 HOME = page("/", "welcome", "Home")
 PROSE = " ".join(f"word{number}" for number in range(60))
 NOINDEX = '<meta name="robots" content="noindex">'
-PDF = b"""%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
-2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R>> endobj
-4 0 obj <</Length 37>> stream
-BT /F 9 Tf 9 9 Td (neap tides) Tj ET
-endstream endobj
-trailer <</Root 1 0 R>>"""
 
 
 def canonical(url):
