@@ -91,7 +91,6 @@ def pick_dash_variants(manifest: bytes, most_pixels: int) -> bytes:
     return _pick(_load("rewrite.rewrite_dash").RewriteDASH(), manifest, most_pixels)
 
 
-@cache
 def _load(module: str) -> Any:
     """Import late, because most conversions need none of pywb's code."""
     return import_module(f"pywb.{module}")
