@@ -102,6 +102,16 @@ def test_ctrl_c_cancels_our_tasks_and_leaves_the_cluster_running(cluster):
     wait_until_idle(cluster)
 
 
+def test_only_dasks_failures_are_kept_out_of_tornados_log(cluster, caplog):
+    with Cluster(cluster.address) as executor:
+        client = executor.client
+        client.loop.add_callback(client.submit, "not a function")
+        client.loop.add_callback(int, "the caller's own")
+        client.nthreads()  # it runs on that loop, after both
+    logged = [record for record in caplog.records if record.name == "tornado.application"]
+    assert [record.exc_info[0] for record in logged] == [ValueError]
+
+
 def test_a_tasks_error_arrives_as_it_is(cluster):
     with Cluster(cluster.address) as executor, pytest.raises(ValueError, match="base 3"):
         assert executor.size == 2

@@ -10,6 +10,7 @@ import hashlib
 import logging
 import os
 import threading
+import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, InvalidStateError
@@ -164,6 +165,7 @@ def _connect(address: str) -> Any:
             "--scheduler needs Dask: install warc2zim with the extra [cluster]"
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("tornado.application").addFilter(_is_not_from_dask)
     warnings.filterwarnings("ignore", module="distributed")
     scheme, _, place = address.rpartition("://")
     if scheme not in ("", "tcp", "tls") or not place.rpartition(":")[2].isdecimal():
@@ -184,6 +186,12 @@ def _connect(address: str) -> Any:
         raise ClusterError(f"no Dask scheduler answers at {address}") from error
     except (ValueError, TypeError, RuntimeError) as error:
         raise ClusterError(f"cannot use the scheduler at {address}: {error}") from error
+
+
+def _is_not_from_dask(record: logging.LogRecord) -> bool:
+    """Dask's event loop logs each read that closing cuts off. The caller may use Tornado too."""
+    frames = traceback.walk_tb(record.exc_info[2] if record.exc_info else None)
+    return not any(frame.f_globals.get("__package__") == "distributed" for frame, _ in frames)
 
 
 def _code_digest() -> str:
