@@ -1,8 +1,8 @@
 """What the child process of `convert` does: find workers, check the options and build."""
 
+import gc
 import os
 import time
-from importlib import import_module
 from pathlib import Path
 
 from warc2zim.conversion.options import Options, as_paths
@@ -13,17 +13,17 @@ from warc2zim.support.progress import Progress
 from warc2zim.support.workers import InThisProcess, Pool, is_small_job
 
 _PROGRESS_SECONDS = 0.1
-_WORKERS_NEED = "warc2zim.conversion.preload"
+_WORKERS_NEED = ("warc2zim.catalog.scan", "warc2zim.zim.render")
 
 
 def build_here(options: Options, scratch: Path, progress: Progress) -> tuple[Path, Report]:
     """Start the workers, then load the libraries, check the options and build the ZIM."""
     with _pool_for(options, scratch) as pool:
-        import_module(_WORKERS_NEED)
         from warc2zim.conversion.build import build
         from warc2zim.conversion.settings import check
         from warc2zim.sources.codings import DamageError
 
+        gc.freeze()  # or the collector would walk these modules again and again
         settings = check(options)
         try:
             return build(settings, scratch, pool, progress)
@@ -45,7 +45,7 @@ def _pool_for(options: Options, scratch: Path) -> Pool:
         return Pool(1, scratch, InThisProcess())
     from warc2zim.support.processes import Processes
 
-    return Pool(size, scratch, Processes(size, [_WORKERS_NEED]))
+    return Pool(size, scratch, Processes(size, _WORKERS_NEED, may_fork=True))
 
 
 class ProgressSender:

@@ -2,19 +2,10 @@
 
 import io
 import re
-
-from warcio.statusandheaders import StatusAndHeadersParser
+from functools import cache
+from typing import Any
 
 _TIDY_FIELD = re.compile(r"\n([\w-]+): (\S[^\r\n]*+)(?<=\S)(?=\r\n)")
-
-
-class _Parser(StatusAndHeadersParser):  # type: ignore[misc]
-    """warcio's parser, keeping the bytes that are not UTF-8 where it would guess Latin-1."""
-
-    decode_header = str
-
-
-_PARSER = _Parser([], verify=False)
 
 
 def split_head(head: bytes) -> tuple[str, list[tuple[str, str]]]:
@@ -27,4 +18,13 @@ def split_head(head: bytes) -> tuple[str, list[tuple[str, str]]]:
     first, fields = text.partition("\n")[0].rstrip(), _TIDY_FIELD.findall(text)
     if first and text.endswith("\n\r\n") and len(fields) == text.count("\n") - 2:
         return first, fields
-    return first, _PARSER.parse(io.StringIO(text)).headers
+    return first, _parser().parse(io.StringIO(text)).headers
+
+
+@cache
+def _parser() -> Any:
+    from warcio.statusandheaders import StatusAndHeadersParser  # slow to load
+
+    parser = StatusAndHeadersParser([], verify=False)
+    parser.decode_header = str  # it would guess Latin-1 for bytes that are not UTF-8
+    return parser

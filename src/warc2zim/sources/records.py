@@ -12,9 +12,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import BinaryIO, NamedTuple
 
-from warcio.recordloader import ARC2WARCHeadersParser
-from warcio.statusandheaders import StatusAndHeadersParserException
-
 from warc2zim.sources.codings import DamageError
 from warc2zim.sources.fields import split_head
 from warc2zim.sources.stream import CUT_SHORT, OpenSource, Position, Stream
@@ -42,7 +39,6 @@ _UNCOUNTED = re.compile(rb"(?s)(?![\r\n]*+(?:WARC/|\Z)).{1,64}?(?=\r\n\r\n(?:%s|
 """What follows the block of a record whose length is a few bytes short."""
 _NO_RECORD = "unreadable record header"
 _WRONG_LENGTH = "record's length is wrong"
-_ARC_PARSER = ARC2WARCHeadersParser()
 
 
 class SolidCompressionError(Exception):
@@ -175,15 +171,22 @@ def _read_fields(stream: Stream) -> dict[str, str]:
         _, headers = split_head(head)
     else:
         line = _ARC_HEAD.match(stream.read_through(_LINE_END, 8192))
-        try:
-            headers = _ARC_PARSER.parse(io.BytesIO(b"".join(line.groups()))).headers if line else []
-        except StatusAndHeadersParserException, ValueError:
-            headers = []
+        headers = _arc_fields(b"".join(line.groups())) if line else []
     fields = {name.lower(): value for name, value in headers}
     length = fields.get("content-length", "")
     if not (length.isascii() and length.isdigit() and len(length) < 20 and "warc-type" in fields):
         raise DamageError(_NO_RECORD)
     return fields
+
+
+def _arc_fields(line: bytes) -> list[tuple[str, str]]:
+    from warcio.recordloader import ARC2WARCHeadersParser  # slow to load
+    from warcio.statusandheaders import StatusAndHeadersParserException
+
+    try:
+        return list(ARC2WARCHeadersParser().parse(io.BytesIO(line)).headers)
+    except StatusAndHeadersParserException, ValueError:
+        return []
 
 
 def _finish(record: Record, stream: Stream) -> int:

@@ -2,6 +2,7 @@
 
 It is started as a program, not through `multiprocessing`. So it inherits no lock that another
 thread holds, does not run the caller's script again, and may be the child of a daemonic process.
+Only our own command may be forked instead, which saves a sixth of a small book's time.
 
 Its standard input stays the user's, because /dev/stdin can be an archive. Calls therefore reach it
 in the place of its standard error, and answers leave through its standard output.
@@ -14,6 +15,7 @@ import queue
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from typing import IO, Any, NoReturn, Self
@@ -31,6 +33,14 @@ serve()"""
 _WATCH_SECONDS = 0.05
 _LENGTH_BYTES = 8
 
+_may_fork = False
+
+
+def allow_forking() -> None:
+    """Declare that this process runs nothing but our command, so that a copy of it is safe."""
+    global _may_fork
+    _may_fork = sys.platform == "linux"
+
 
 class WorkerDiedError(Warc2ZimError):
     """A process ended in the middle of its work."""
@@ -45,15 +55,20 @@ class Child:
     def __init__(self, environment: Mapping[str, str] | None = None) -> None:
         far_end, near_end = os.pipe()
         self._calls = open(near_end, "wb")  # noqa: SIM115, PTH123
+        # We multiply no matrices, and numpy's idle threads would spin as it loads.
+        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, **(environment or {})}
+        self._process: _Fork | subprocess.Popen[bytes]
         with open(far_end, "rb") as calls:  # noqa: PTH123
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _START, *map(str, sys.path)],
-                stdout=subprocess.PIPE,
-                stderr=calls,
-                close_fds=os.name == "nt",  # elsewhere, an input can be a shell's /dev/fd/63
-                # We multiply no matrices, and numpy's idle threads would spin as it loads.
-                env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **(environment or {})},
-            )
+            if _may_fork and threading.active_count() == 1:
+                self._process = _Fork(far_end, near_end, environment)
+            else:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-c", _START, *map(str, sys.path)],
+                    stdout=subprocess.PIPE,
+                    stderr=calls,
+                    close_fds=os.name == "nt",  # elsewhere, an input can be a shell's /dev/fd/63
+                    env=environment,
+                )
         self._answers = queue.SimpleQueue[bytes]()
         arguments = (self._process.stdout, self._answers.put, lambda: self._answers.put(b""))
         threading.Thread(target=_receive, args=arguments, daemon=True).start()
@@ -102,6 +117,34 @@ class Child:
             self._calls.close()
 
 
+class _Fork:
+    """A copy of this process, which is set up and handled like the program."""
+
+    def __init__(self, calls: int, parents_end: int, environment: Mapping[str, str]) -> None:
+        reading, answers = os.pipe()
+        if pid := os.fork():
+            os.close(answers)
+            self._pid, self.stdout = pid, os.fdopen(reading, "rb")
+            return
+        try:
+            os.dup2(answers, 1)
+            os.dup2(calls, 2)
+            for descriptor in (reading, answers, calls, parents_end):
+                os.close(descriptor)
+            os.environ.update(environment)
+            tempfile.tempdir = None
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            serve()
+        finally:
+            os._exit(1)  # what is left of the stack is the parent's to unwind
+
+    def kill(self) -> None:
+        os.kill(self._pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        os.waitpid(self._pid, 0)
+
+
 def _send(pipe: IO[bytes], message: bytes) -> None:
     pipe.writelines((len(message).to_bytes(_LENGTH_BYTES), message))
     pipe.flush()
@@ -124,7 +167,8 @@ _answering = threading.Lock()
 
 def serve() -> NoReturn:
     """Answer calls until the parent is gone."""
-    global _to_parent
+    global _to_parent, _may_fork
+    _may_fork = False
     # Ctrl+C reaches all processes of a terminal. The top one alone decides what follows.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _to_parent, from_parent = os.fdopen(os.dup(1), "wb"), os.fdopen(os.dup(2), "rb")

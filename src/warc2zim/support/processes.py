@@ -17,15 +17,21 @@ _MOST_ON_WINDOWS = 61
 
 
 class Processes(ProcessPoolExecutor):
-    """Workers that load the named modules in the background, while the caller loads its own."""
+    """Workers that have the named modules loaded.
 
-    def __init__(self, size: int, modules: Sequence[str] = ()) -> None:
-        # Neither way copies this process. Linux's has a fresh one load the modules once for all.
-        context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-        context.set_forkserver_preload([__name__, *modules])
+    `may_fork` says that no other thread is at work here. On Linux, the modules are then loaded
+    once, and this process is copied. Otherwise the workers load them in the background.
+    """
+
+    def __init__(self, size: int, modules: Sequence[str] = (), *, may_fork: bool = False) -> None:
+        forks = may_fork and sys.platform == "linux"
+        context = multiprocessing.get_context("fork" if forks else "spawn")
         size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         super().__init__(size, context, _prepare, (modules,))
         self._starting = threading.Thread(target=self._start, args=(size,), daemon=True)
+        if forks:
+            _load(modules)
+            self.submit(int)  # which makes all the copies
         self._starting.start()
 
     def _start(self, size: int) -> None:
@@ -42,10 +48,14 @@ def _prepare(modules: Sequence[str]) -> None:
     # Ctrl+C reaches all processes of a terminal. The top one alone decides what follows.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _load(modules)
+
+
+def _load(modules: Sequence[str]) -> None:
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     for module in modules:
         importlib.import_module(module)
-    gc.freeze()
+    gc.freeze()  # or the collector would walk them again and again
 
 
 def _exit_with_parent() -> None:

@@ -3,7 +3,7 @@
 import io
 import zlib
 
-from PIL import Image, ImageOps
+from PIL import IcoImagePlugin, Image, ImageOps
 
 from warc2zim.support.isolation import isolated
 from warc2zim.zim import svg
@@ -12,6 +12,8 @@ SIDE = 48
 _SVG_SECONDS = 5
 _SVG_MEMORY = 512 << 20
 _MOST_PIXELS = 25_000_000
+# On coming to a format that it has not loaded, Pillow loads all that it has.
+_FORMATS = ("PNG", IcoImagePlugin.IcoImageFile.format, "JPEG", "GIF", "BMP", "WEBP")
 
 
 def scale(picture: bytes) -> bytes | None:
@@ -19,9 +21,7 @@ def scale(picture: bytes) -> bytes | None:
     try:
         if b"<svg" in picture[:4096]:
             picture = isolated(svg.draw, picture, SIDE, seconds=_SVG_SECONDS, memory=_SVG_MEMORY)
-        with Image.open(
-            io.BytesIO(picture), formats=("PNG", "ICO", "JPEG", "GIF", "BMP", "WEBP")
-        ) as image:
+        with Image.open(io.BytesIO(picture), formats=_FORMATS) as image:
             if image.width * image.height > _MOST_PIXELS:
                 return None
             return _png(ImageOps.pad(image.convert("RGBA"), (SIDE, SIDE), Image.Resampling.LANCZOS))
