@@ -68,11 +68,10 @@ def write_contents(
         with_words=search is not None,
     )
     Feeder(writer, catalog, pool, report, progress, search).write(renderer, main_id)
-    # These come last, because the workers need not wait for them, and the index is still at work.
     for entry in runtime_entries(
         catalog, settings.rules, for_pages, languages=report.language, main_path=main_path
     ):
-        writer.add(*entry)
+        writer.add_later(*entry)
     if search:
         search.finish(described.metadata, main_path)
     added = redirects.add_redirects(writer, catalog)

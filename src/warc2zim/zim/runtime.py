@@ -1,7 +1,8 @@
 """The entries that replay needs beside the site's own: scripts, pages and the index of names."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from warc2zim.catalog import browser_index, lookup
@@ -27,7 +28,8 @@ class RuntimeEntry(NamedTuple):
 
     path: str
     type: str
-    content: bytes
+    make: Callable[[], bytes]
+    """Returns the content. Call each entry's once, in order."""
 
 
 def runtime_entries(
@@ -46,28 +48,37 @@ def runtime_entries(
     settings["index"] = _index_settings(catalog, shard_count)
     page_settings = {**settings, "attributes": URL_ATTRIBUTES, **(more_settings or {})}
 
-    fallback = (bundled.STATIC / "fallback.js").read_bytes()
-    yield RuntimeEntry(RUNTIME + "fallback.js", mime.JS, fallback)
-    wombat = with_own_globals(pywb_parts.wombat().decode()).encode()
-    yield RuntimeEntry(RUNTIME + "page.js", mime.JS, wombat + join_modules("page", page_settings))
-    yield RuntimeEntry(RUNTIME + "worker.js", mime.JS, join_modules("worker", settings))
+    yield _own_file("fallback.js", mime.JS)
+    yield RuntimeEntry(RUNTIME + "page.js", mime.JS, partial(_page_script, page_settings))
+    yield RuntimeEntry(RUNTIME + "worker.js", mime.JS, partial(join_modules, "worker", settings))
     shown_rules = json.dumps(settings["rules"], indent=1)
-    yield RuntimeEntry(RUNTIME + "rules.json", mime.JSON, shown_rules.encode())
-    yield _not_archived_page(languages, main_path)
+    yield RuntimeEntry(RUNTIME + "rules.json", mime.JSON, shown_rules.encode)
+    yield RuntimeEntry(NOT_ARCHIVED_PAGE, mime.HTML, partial(_not_archived, languages, main_path))
     if shard_count:
-        opener = (bundled.STATIC / "open.html").read_bytes()
-        yield RuntimeEntry(RUNTIME + "open.html", mime.HTML, opener)
-        for number, names in enumerate(browser_index.shards(catalog, shard_count)):
-            script = f"document.currentScript.names = {names}"
-            yield RuntimeEntry(f"{RUNTIME}index/{number}.js", mime.JS, script.encode())
+        yield _own_file("open.html", mime.HTML)
+        next_shard = partial(_shard_script, browser_index.shards(catalog, shard_count))
+        for number in range(shard_count):
+            yield RuntimeEntry(f"{RUNTIME}index/{number}.js", mime.JS, next_shard)
 
 
-def _not_archived_page(languages: str, main_path: str) -> RuntimeEntry:
+def _own_file(name: str, media_type: str) -> RuntimeEntry:
+    return RuntimeEntry(RUNTIME + name, media_type, (bundled.STATIC / name).read_bytes)
+
+
+def _page_script(settings: object) -> bytes:
+    wombat = with_own_globals(pywb_parts.wombat().decode())
+    return wombat.encode() + join_modules("page", settings)
+
+
+def _shard_script(shards: Iterator[str]) -> bytes:
+    return f"document.currentScript.names = {next(shards)}".encode()
+
+
+def _not_archived(languages: str, main_path: str) -> bytes:
     """Return the page that a visitor gets in place of one that the book lacks."""
     template = (bundled.STATIC / "missing.html").read_text("utf-8")
     main_link = urls.relative_link(NOT_ARCHIVED_PAGE, main_path)
-    page = texts_for(languages).fill(template, main_link=main_link)
-    return RuntimeEntry(NOT_ARCHIVED_PAGE, mime.HTML, page.encode())
+    return texts_for(languages).fill(template, main_link=main_link).encode()
 
 
 def _index_settings(catalog: Catalog, shard_count: int) -> dict[str, object]:

@@ -5,7 +5,9 @@ its own copy of the globals that it uses: all that are capitalised, and those in
 """
 
 import json
+import os
 import re
+from functools import cache
 from pathlib import Path
 
 from warc2zim.support import bundled
@@ -23,20 +25,27 @@ def join_modules(start: str, settings: object, folder: Path = MODULES) -> bytes:
 
     The modules share one strict block, where two declarations of a name are a syntax error.
     """
-    bodies: dict[Path, str] = {}
+    bodies: dict[str, str] = {}
 
-    def include(module: Path) -> None:
+    def include(module: str) -> None:
         if module not in bodies:
-            source = "\n" + module.read_text("utf-8")
-            for imported in _IMPORT.findall(source):
-                include((module.parent / imported).resolve())
-            bare = _COMMENT.sub("", _IMPORT.sub("", source))
-            bodies[module] = bare.replace("\nexport ", "\n")[1:]
+            imports, body = _read_module(module)
+            for imported in imports:
+                include(imported)
+            bodies[module] = body
 
-    include(folder / f"{start}.js")
+    include(str(folder / f"{start}.js"))
     code = "".join(bodies.values())
     function = f'function boot(settings, inherited) {{\n"use strict";\n{with_own_globals(code)}}}'
     return f"({function})({json.dumps(settings)});\n".encode()
+
+
+@cache
+def _read_module(module: str) -> tuple[list[str], str]:
+    """Return the files that a module imports, and its code without comments, imports or exports."""
+    source = "\n" + Path(module).read_text("utf-8")
+    imports = [os.path.normpath(f"{module}/../{name}") for name in _IMPORT.findall(source)]
+    return imports, _COMMENT.sub("", _IMPORT.sub("", source)).replace("\nexport ", "\n")[1:]
 
 
 def with_own_globals(code: str) -> str:

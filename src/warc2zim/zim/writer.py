@@ -4,7 +4,9 @@ import contextlib
 import os
 import queue
 import threading
+from collections import Counter
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from libzim.writer import Compression, ContentProvider, Creator, Hint, Item
 from warc2zim.support.progress import Progress
 from warc2zim.web import mime
 from warc2zim.zim import icon
-from warc2zim.zim.format.assemble import FRONT_BYTES, assemble
+from warc2zim.zim.format.assemble import FRONT_BYTES, Contents, assemble
 from warc2zim.zim.format.clusters import Clusters, Content
 from warc2zim.zim.format.type_list import TypeList
 from warc2zim.zim.search import SearchText
@@ -69,11 +71,8 @@ class _Item(Item):  # type: ignore[misc]
         return self._words
 
     def get_hints(self) -> dict[Hint, int]:
-        if not self._suggested and (self._type.startswith(mime.TEXT) or self._type == mime.JSON):
-            return {}  # libzim's defaults are right for these, and it reads hints slowly
-        # COMPRESS only keeps all our entries in one of the skeleton's clusters.
         # Front articles are what title suggestions and the random page button offer.
-        return {Hint.COMPRESS: True, Hint.FRONT_ARTICLE: self._suggested}
+        return {Hint.FRONT_ARTICLE: self._suggested}
 
 
 def _index_in_portions(entries: int) -> None:
@@ -101,6 +100,12 @@ class ZimWriter:
         _index_in_portions(entries)
         self._metadata = metadata
         self._types = TypeList()
+        self._counts = Counter[str]()
+        self._first_paths: dict[str, str] = {}
+        """For each media type, an entry that has it."""
+        self._contents: dict[str, int] = {}
+        """For each path, the number that `_clusters` gave its content."""
+        self._later: list[tuple[str, str, Callable[[], Content]]] = []
         self._file = path.open("w+b")
         self._file.seek(FRONT_BYTES)
         self._clusters = Clusters(self._file, level, threads)
@@ -145,18 +150,39 @@ class ZimWriter:
         suggested: bool = True,
     ) -> None:
         """Add an entry. With a title it may be suggested, and with a text it is found by search."""
+        self._enter(path, media_type, title, text, suggested=suggested)
+        self._fill(path, media_type, content)
+
+    def add_later(self, path: str, media_type: str, make: Callable[[], Content]) -> None:
+        """Add an entry whose content is made while libzim finishes. It can have no alias."""
+        self._enter(path, media_type, "", None, suggested=False)
+        self._later.append((path, media_type, make))
+
+    def _enter(
+        self, path: str, media_type: str, title: str, text: SearchText | None, *, suggested: bool
+    ) -> None:
         listed = self._types.admit(media_type)
+        self._counts[listed] += 1
+        first = self._first_paths.setdefault(listed, path)
+        if not (title or text or first == path):
+            # This makes the same entry as an Item would, in a sixth of the time.
+            self._creator.add_alias(path, "", first, {})
+            return
         words = None
         if text:
             with contextlib.suppress(queue.Empty):  # if libzim has failed, adding will say so
                 self._room.get(timeout=_WATCH_SECONDS)
             words = _Words(text, self._make_room)
         self._creator.add_item(_Item(path, listed, title, words, suggested=suggested))
-        self._clusters.add(content, compress=mime.is_compressible(media_type))
+
+    def _fill(self, path: str, media_type: str, content: Content) -> None:
+        compress = mime.is_compressible(media_type)
+        self._contents[path] = self._clusters.add(content, compress=compress)
 
     def alias(self, path: str, target: str) -> None:
         """Add an entry that shares the content of an earlier one."""
         self._creator.add_alias(path, "", target, {})
+        self._contents[path] = self._contents[target]
 
     def redirect(self, path: str, target: str) -> None:
         """Add a redirect."""
@@ -164,11 +190,24 @@ class ZimWriter:
 
     def finish(self, main_path: str, progress: Progress) -> None:
         """Complete the file."""
-        for name, value in self._metadata.items():  # last, as they share our entries' cluster
+        for name, value in self._metadata.items():
             self._creator.add_metadata(name, value)
         self._creator.set_mainpath(main_path)
-        self._creator.__exit__(None, None, None)
+        with ThreadPoolExecutor(1) as thread:
+            finishing = thread.submit(self._creator.__exit__, None, None, None)
+            for path, media_type, make in self._later:
+                self._fill(path, media_type, make())
+            self._clusters.end_text()
+            finishing.result()
         self._finished.set()
         with self._file, self._skeleton.open("rb") as skeleton:
-            assemble(self._file, self._clusters, skeleton, progress)
+            contents = Contents(self._clusters, self._contents, self._counter())
+            assemble(self._file, contents, skeleton, progress)
         self._skeleton.unlink()
+
+    def _counter(self) -> bytes:
+        """Return the metadata by which libraries count a book's pages and pictures."""
+        totals = Counter[str]()
+        for listed, count in self._counts.items():
+            totals[listed.partition(";")[0]] += count
+        return ";".join(f"{name}={count}" for name, count in sorted(totals.items())).encode()

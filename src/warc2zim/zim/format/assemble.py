@@ -10,10 +10,9 @@ import hashlib
 import os
 import struct
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -25,13 +24,23 @@ FRONT_BYTES = 2048
 """Room before the first cluster, for the header and the list of media types."""
 
 _HEADER = struct.Struct("<IHH16sIIQQQQIIQ")
-_ITEM = struct.Struct("<HxcxxxxII")  # media type, namespace, cluster, blob
+_ITEM = struct.Struct("<HxcxxxxII")  # media type, namespace, cluster, blob; the path follows
 _PLACE, _PLACE_AT = struct.Struct("<II"), 8  # the last two
 _REDIRECT = 0xFFFF
 _KNOWN_FORMATS = {(72173914, 6, minor) for minor in (1, 2, 3)}
 _ABSENT = 2**64 - 1
 _STEP = 1 << 20
 _PIECES_AHEAD = 4
+
+
+class Contents(NamedTuple):
+    """What the skeleton lacks."""
+
+    clusters: Clusters
+    numbers: Mapping[str, int]
+    """For each path, the number that `clusters` gave its content."""
+    counter: bytes
+    """The metadata of that name. libzim's own leaves out what it was given as an alias."""
 
 
 class _Header(NamedTuple):
@@ -51,9 +60,9 @@ class _Header(NamedTuple):
 
 
 class _Skeleton:
-    """libzim's file. Our entries are the first blobs of one cluster, in the order of adding."""
+    """libzim's file."""
 
-    def __init__(self, file: IO[bytes], count: int) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self.front = self._read(0, FRONT_BYTES)
         self.header = header = _Header._make(_HEADER.unpack_from(self.front))
@@ -64,22 +73,23 @@ class _Skeleton:
         _expect(FRONT_BYTES == min(self._clusters) <= max(self._clusters) < start)
         self.directory = bytearray(self._read(start, header.path_pointers - start))
         self.entries = array("Q", (pointer - start for pointer in pointers))
-        self.fields, self.numbers = array("Q"), array("I")
-        """Where in the directory each of our entries names its content, and that one's number."""
-        self.own: dict[int, Streamed] = {}
-        """The same place for each entry that libzim made, and its content."""
-        homes = set()
+
+    def fill(self, contents: Contents) -> tuple[array[int], array[int]]:
+        """Return the entries that have content, and its numbers. libzim's own joins the rest."""
+        directory, entries, numbers = self.directory, array("Q"), array("I")
         for entry in self.entries:
-            media_type, namespace, cluster, blob = _ITEM.unpack_from(self.directory, entry)
+            media_type, namespace, cluster, blob = _ITEM.unpack_from(directory, entry)
             if media_type == _REDIRECT:
                 continue
+            path = directory[entry + _ITEM.size : directory.find(0, entry + _ITEM.size)].decode()
+            entries.append(entry)
             if namespace == b"C":
-                self.fields.append(entry + _PLACE_AT)
-                self.numbers.append(blob)
-                homes.add(cluster)
+                numbers.append(contents.numbers[path])
             else:
-                self.own[entry + _PLACE_AT] = self._blob(cluster, blob)
-        _expect(len(homes) == 1 and max(self.numbers) == count - 1)
+                own = contents.counter if path == "Counter" else self._blob(cluster, blob)
+                # Xapian opens its indexes straight from the file, so they cannot be compressed.
+                numbers.append(contents.clusters.add(own, compress=False))
+        return entries, numbers
 
     def _blob(self, cluster: int, number: int) -> Streamed:
         base = self._clusters[cluster] + 1
@@ -99,14 +109,13 @@ def _expect(holds: bool) -> None:
         raise Warc2ZimError("this version of libzim writes a layout that warc2zim does not know")
 
 
-def assemble(file: IO[bytes], clusters: Clusters, skeleton: IO[bytes], progress: Progress) -> None:
-    """Finish `file`, to which `clusters` has been given the content of each entry in turn."""
-    bones = _Skeleton(skeleton, len(clusters))
-    # Xapian opens its indexes straight from the file, so they cannot be compressed.
-    own = [(at, clusters.add(content, compress=False)) for at, content in bones.own.items()]
+def assemble(file: IO[bytes], contents: Contents, skeleton: IO[bytes], progress: Progress) -> None:
+    """Finish `file`, which the clusters of `contents` are being written to."""
+    bones, clusters = _Skeleton(skeleton), contents.clusters
+    entries, numbers = bones.fill(contents)
     cluster_pointers, start = clusters.close()
-    for at, number in chain(zip(bones.fields, bones.numbers, strict=True), own):
-        _PLACE.pack_into(bones.directory, at, *clusters.place(number))
+    for entry, number in zip(entries, numbers, strict=True):
+        _PLACE.pack_into(bones.directory, entry + _PLACE_AT, *clusters.place(number))
     entry_pointers = array("Q", (start + entry for entry in bones.entries))
     end = start + len(bones.directory)
     header = bones.header._replace(

@@ -114,10 +114,6 @@ class Clusters:
         self._compressing: deque[tuple[_Cluster, Future[IO[bytes] | None]]] = deque()
         self._postponed: list[_Cluster] = []
 
-    def __len__(self) -> int:
-        """Return the number of contents."""
-        return len(self._blobs)
-
     def add(self, content: Content, *, compress: bool) -> int:
         """Take a content, and return its number."""
         cluster = self._text if compress else self._media if type(content) is bytes else self._large
@@ -129,6 +125,11 @@ class Clusters:
         cluster.blobs.append(content)
         cluster.size += size
         return len(self._blobs) - 1
+
+    def end_text(self) -> None:
+        """Start to compress the last of the text."""
+        if self._text.blobs:
+            self._replace(self._text)
 
     def close(self) -> tuple[array[int], int]:
         """Write all but the large files. Return where each cluster starts, and the last ends."""
