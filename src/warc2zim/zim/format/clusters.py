@@ -19,7 +19,10 @@ from typing import IO
 from warc2zim.errors import InputError
 
 CLUSTER_BYTES = 5 << 20
-"""Larger clusters compress better, but a reader must decompress one to reach any page in it."""
+"""Larger clusters compress better, but a reader must decompress all that comes before a page.
+
+So this limits where a content starts. The last may run over, which costs the others nothing.
+"""
 
 WIDE_OFFSETS = 0x10
 
@@ -118,7 +121,7 @@ class Clusters:
         """Take a content, and return its number."""
         cluster = self._text if compress else self._media if type(content) is bytes else self._large
         size = len(content)
-        if cluster.size + size + 4 * len(cluster.blobs) > CLUSTER_BYTES and cluster.blobs:
+        if cluster.blobs and max(cluster.size + 4 * len(cluster.blobs), size) > CLUSTER_BYTES:
             cluster = self._replace(cluster)
         self._serials.append(cluster.serial)
         self._blobs.append(len(cluster.blobs))
