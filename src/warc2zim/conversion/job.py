@@ -8,7 +8,7 @@ from pathlib import Path
 from warc2zim.conversion.options import Options, as_paths
 from warc2zim.conversion.report import Report
 from warc2zim.errors import InputError
-from warc2zim.support.child import tell
+from warc2zim.support.child import is_child, tell
 from warc2zim.support.progress import Progress
 from warc2zim.support.workers import InThisProcess, Pool, is_small_job
 
@@ -45,7 +45,7 @@ def _pool_for(options: Options, scratch: Path) -> Pool:
         return Pool(1, scratch, InThisProcess())
     from warc2zim.support.processes import Processes
 
-    return Pool(size, scratch, Processes(size, _WORKERS_NEED, may_fork=True))
+    return Pool(size, scratch, Processes(size, _WORKERS_NEED, may_fork=is_child()))
 
 
 class ProgressSender:

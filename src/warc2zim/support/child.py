@@ -32,6 +32,7 @@ from {__name__} import serve
 serve()"""
 _WATCH_SECONDS = 0.05
 _LENGTH_BYTES = 8
+_REUSED_BYTES = 4 << 20
 
 _may_fork = False
 
@@ -174,6 +175,8 @@ def serve() -> NoReturn:
     _to_parent, from_parent = os.fdopen(os.dup(1), "wb"), os.fdopen(os.dup(2), "rb")
     for stream in (1, 2):  # libzim prints unasked
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    # Having freed a block this large, glibc keeps smaller ones, and need not clear pages for each.
+    bytes(_REUSED_BYTES)
     threading.excepthook = lambda failure: _fail(failure.exc_value)
     calls = queue.SimpleQueue[bytes]()
     # Destructors have nothing to save, and libzim's can block.
@@ -184,6 +187,11 @@ def serve() -> NoReturn:
             _answer("return", pickle.loads(calls.get())())
         except BaseException as error:  # a panic in a Rust library is no Exception
             _fail(error)
+
+
+def is_child() -> bool:
+    """Tell whether this process is a child, where nothing but its parent's calls runs."""
+    return _to_parent is not None
 
 
 def tell(*news: object) -> None:
