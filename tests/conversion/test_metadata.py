@@ -71,6 +71,7 @@ def test_pages_that_send_the_reader_to_each_other(convert):
     ("text", "language", "basis"),
     [
         (FRENCH, "fra", "detected"),
+        (FRENCH.upper(), "fra", "detected"),
         (
             "地震のときは、まず机の下に入ります。揺れがおさまったら、火を消して外に出ましょう。",
             "jpn",

@@ -1,9 +1,14 @@
 """Lengths as a reader counts them: a letter with its marks, or a joined emoji, is one."""
 
+import re
+
+# Latin letters, dashes, quotes and the like, each of which stands alone.
+_UNJOINED = re.compile("[\0-\u02ff\u2010-\u2027]*")
+
 
 def split(text: str) -> list[str]:
     """Return a text's graphemes."""
-    if text.isascii():
+    if _UNJOINED.fullmatch(text):
         return list(text)
     import regex  # slow to load
 
