@@ -1,3 +1,4 @@
+from itertools import product
 from urllib.parse import unquote
 
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import strategies as st
 from warc2zim.web import urls
 
 PIECES = [*"ab/.?&=+ #%:@é图", "..", "%2F", "%2e", "%E9", "%C3%A9", "%00", "%25", "%3F", "\\"]
+NEARLY_PLAIN = st.lists(
+    st.sampled_from([*"aA0./?=%-~\\", "xn--", "a.test/", "%2e"]), max_size=9
+).map("".join)
 URLS = st.lists(st.sampled_from(PIECES), max_size=12).map(
     lambda pieces: urls.normalize("https://site.test/" + "".join(pieces))
 )
@@ -26,10 +30,15 @@ def test_a_browser_follows_a_link_to_exactly_its_entry(source, target):
     assert (unquote(there.pathname), there.search, there.hash) == (f"/book/{target}", "", "")
 
 
-@given(st.lists(st.sampled_from([*"aA0./?=%-~", "xn--", ".test/", "%2e"]), max_size=9).map("".join))
-def test_the_shortcut_for_plain_urls_agrees_with_the_parser(rest):
-    for url in (f"https://{rest}", f"https://site.test/{rest}"):
-        assert urls.canonical(url) == urls.resolve(url, "about:blank")
+@given(NEARLY_PLAIN, NEARLY_PLAIN)
+def test_the_shortcut_for_plain_urls_agrees_with_the_parser(rest, other):
+    bases = ("about:blank", urls.normalize(f"http://{other}") or "https://site.test:81/a/b?c")
+    for written, base in product((f"https://{rest}", f"https://a.test/{rest}", f"/{rest}"), bases):
+        try:
+            parsed = join_url(base, written)
+        except ValueError:
+            parsed = None
+        assert urls.resolve(written, base) == parsed
 
 
 @given(URLS)

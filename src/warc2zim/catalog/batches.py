@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-MOST_ENTRIES = 256
+MOST_ENTRIES = 1024
 BATCH_BYTES = 1 << 20
 """A task's results travel as one message, so this bounds the memory in flight."""
 

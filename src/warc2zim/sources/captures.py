@@ -12,7 +12,7 @@ import xxhash
 from warc2zim.sources import codings, editions, headers
 from warc2zim.sources.codings import DamageError
 from warc2zim.sources.headers import Head
-from warc2zim.sources.records import BLANK_LINE, LONGEST_HEADER, Record
+from warc2zim.sources.records import BLANK_LINE, LONGEST_HEADER, Record, storable
 from warc2zim.sources.signs import Sign, signs_of
 from warc2zim.sources.stream import OpenSource, Position, Stream
 from warc2zim.web import mime, notices, posts, secrets, urls
@@ -141,7 +141,7 @@ def read_record(record: Record, *, source: int, all_headers: bool) -> Found | No
         return Segment(fields, record.offset, _measure(record, source, [])[0])
     written = _url_field(fields, "warc-target-uri")
     if kind == "metadata" and written.startswith(editions.URI_PREFIX):
-        date = _clean(fields.get("warc-date", ""))
+        date = fields.get("warc-date", "")
         return EditionRecord(written, date, record.offset, _measure(record, source, [])[0])
     if text_of := _RENDERED_TEXT.match(written):
         kind, written = "text", text_of[1]
@@ -164,7 +164,7 @@ def read_record(record: Record, *, source: int, all_headers: bool) -> Found | No
         original = urls.normalize(_url_field(fields, "warc-refers-to-target-uri"))
         refers_to, date = fields.get("warc-refers-to", ""), fields.get("warc-refers-to-date", "")
         declared, _ = mime.parse(head.headers.get("content-type", ""))
-        return Revisit(capture, declared, _clean(refers_to), original or capture.url, _clean(date))
+        return Revisit(capture, declared, refers_to, original or capture.url, date)
     if head.status == 206:
         names = ("content-range", "etag", "content-type", "content-encoding")
         return RangeCapture(capture, *(head.headers.get(name, "") for name in names))
@@ -172,11 +172,7 @@ def read_record(record: Record, *, source: int, all_headers: bool) -> Found | No
 
 
 def _url_field(fields: dict[str, str], name: str) -> str:
-    return _clean(fields.get(name, "").removeprefix("<").removesuffix(">"))
-
-
-def _clean(value: str) -> str:
-    return value if value.isascii() else urls.escape_bytes(value)
+    return fields.get(name, "").removeprefix("<").removesuffix(">")
 
 
 def _read_head(record: Record) -> Head | None:
@@ -205,9 +201,7 @@ def _request(record: Record, requested: str, source: int) -> RecordedRequest | N
         else b""
     )
     own, other = (record.fields.get(name, "") for name in ("warc-record-id", "warc-concurrent-to"))
-    return RecordedRequest(
-        url, method.decode(), fields, mark, _clean(own), _clean(other), source, record.offset
-    )
+    return RecordedRequest(url, method.decode(), fields, mark, own, other, source, record.offset)
 
 
 def _response_head(record: Record, kind: str) -> Head:
@@ -229,7 +223,7 @@ def _capture(
     fields, get, status = record.fields, head.headers.get, head.status
     url, location = urls.without_credentials(requested), ""
     if status in REDIRECTS and "location" in head.headers:
-        location = urls.resolve(_clean(head.headers["location"]), requested) or ""
+        location = urls.resolve(storable(head.headers["location"]), requested) or ""
     # The ranges of an encoded file can be decoded only once they are joined.
     content_encoding = get("content-encoding", "") if status != 206 else ""
     claimed = codings.claimed_codings(get("transfer-encoding", ""), content_encoding)
@@ -256,7 +250,7 @@ def _capture(
         url,
         secret_mark(requested, url),
         path,
-        _clean(fields.get("warc-date", "")),
+        fields.get("warc-date", ""),
         status,
         media_type,
         charset,
@@ -265,9 +259,9 @@ def _capture(
         headers.stored_text(head) if needed and head.first else "",
         flaw,
         signs,
-        _clean(fields.get("warc-record-id", "")),
-        _clean(fields.get("warc-concurrent-to", "")),
-        _clean(fields.get("warc-payload-digest", "").lower()),
+        fields.get("warc-record-id", ""),
+        fields.get("warc-concurrent-to", ""),
+        fields.get("warc-payload-digest", "").lower(),
         record.offset,
         body,
     )
@@ -281,6 +275,10 @@ def _is_forgiven(missing: int, body: Body, media_type: str) -> bool:
 def _measure(record: Record, source: int, claimed: Sequence[str]) -> tuple[Body, bytes, str]:
     """Read a body through. Return it, its first bytes, and what is wrong with its codings."""
     position, length = record.position, record.left
+    if length <= _LONGEST_KEPT and not claimed:
+        whole = record.read()
+        body = Body(source, *position, length, "", length, xxhash.xxh3_128_digest(whole), whole)
+        return body, whole, ""
     size, start, real, flaw, digest = 0, b"", "", "", xxhash.xxh3_128()
     try:
         pieces, real = codings.decode_claimed(record.pieces(), claimed)

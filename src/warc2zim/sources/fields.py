@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
-_TIDY_FIELD = re.compile(r"\n([\w-]+): (\S[^\r\n]*+)(?<=\S)(?=\r\n)")
+_TIDY_FIELD = re.compile(r"\n([A-Za-z0-9_-]++): (\S[^\r]*+)(?<=\S)(?=\r\n)")
 
 
 def split_head(head: bytes) -> tuple[str, list[tuple[str, str]]]:

@@ -67,8 +67,10 @@ def replay_needs(head: Head, media_type: str, *, is_whole_page: bool) -> bool:
         return False
     if mime.parse(head.headers.get("content-type", ""))[0] not in ("", media_type):
         return True
-    telling = [*filter(_is_telling, head.headers)]
-    return not all(map(secrets.is_secret_header, telling, map(head.headers.__getitem__, telling)))
+    for name in filter(_is_telling, head.headers):
+        if not secrets.is_secret_header(name, head.headers[name]):
+            return True
+    return False
 
 
 @lru_cache(1024)

@@ -67,6 +67,10 @@ class Record:
         """Take the lines up to the next blank one."""
         return self._took(self._stream.read_through(BLANK_LINE, min(self.left, LONGEST_HEADER)))
 
+    def read(self) -> bytes:
+        """Take the rest of a short block."""
+        return self._took(self._stream.read(self.left))
+
     def pieces(self) -> Iterator[bytes]:
         """Take the rest of the block."""
         return map(self._took, self._stream.pieces(self.left))
@@ -170,13 +174,20 @@ def _read_fields(stream: Stream) -> dict[str, str]:
             raise DamageError(_NO_RECORD)
         _, headers = split_head(head)
     else:
-        line = _ARC_HEAD.match(stream.read_through(_LINE_END, 8192))
+        line = _ARC_HEAD.match(head := stream.read_through(_LINE_END, 8192))
         headers = _arc_fields(b"".join(line.groups())) if line else []
     fields = {name.lower(): value for name, value in headers}
+    if not head.isascii():
+        fields = {name: storable(value) for name, value in fields.items()}
     length = fields.get("content-length", "")
     if not (length.isascii() and length.isdigit() and len(length) < 20 and "warc-type" in fields):
         raise DamageError(_NO_RECORD)
     return fields
+
+
+def storable(value: str) -> str:
+    """Escape the bytes of a field that are not UTF-8."""
+    return value if value.isascii() else urls.escape_bytes(value)
 
 
 def _arc_fields(line: bytes) -> list[tuple[str, str]]:
@@ -193,6 +204,8 @@ def _finish(record: Record, stream: Stream) -> int:
     """Read to the record's end. Return how many bytes of its block the header did not count."""
     for _ in record.pieces() if record.left else ():
         pass
+    if stream.take_last(_RECORD_END):
+        return 0
     if stream.peek(4) != _RECORD_END and (uncounted := _UNCOUNTED.match(stream.peek(128))):
         return uncounted.end()
     if stream.skip_newlines() < 2 and stream.peek(1) and not RECORD_START.match(stream.peek(8192)):

@@ -147,6 +147,8 @@ class Stream:
 
     def _extend(self) -> bool:
         """Add more of the current member to the buffer, if there is any."""
+        if self._state and self._state.eof:
+            return False
         while piece := self._inflate(self._state) if self._state else self._raw():
             self._passed += self._at
             self._buffer = self._buffer[self._at :] + piece
@@ -177,6 +179,13 @@ class Stream:
             pass
         return self._buffer[self._at : self._at + size]
 
+    def take_last(self, ending: bytes) -> bool:
+        """Take some bytes if they are all that is left of the member, and tell if they were."""
+        is_left = self._buffer[self._at : self._at + len(ending) + 1] == ending
+        if is_last := is_left and self._state is not None and self._state.eof:
+            self._at += len(ending)
+        return is_last
+
     def skip_newlines(self) -> int:
         """Pass over line ends within the current member, and count them."""
         count = 0
@@ -187,6 +196,13 @@ class Stream:
             if self._at < len(self._buffer):
                 break
         return count
+
+    def read(self, size: int) -> bytes:
+        """Return exactly `size` bytes."""
+        if len(piece := self._buffer[self._at : self._at + size]) < size:
+            return b"".join(self.pieces(size))
+        self._at += size
+        return piece
 
     def pieces(self, size: int) -> Iterator[bytes]:
         """Yield exactly `size` bytes."""
@@ -200,13 +216,12 @@ class Stream:
 
     def read_through(self, ending: re.Pattern[bytes], most: int) -> bytes:
         """Return the bytes up to the end of a short pattern, or else `most` bytes, or else all."""
-        taken = b""
+        start, taken = self._at, b""
+        if found := ending.search(self._buffer, start, start + most):
+            self._at = found.end()
+            return self._buffer[start : self._at]
         while len(taken) < most and self.more():
-            stop = self._at + most - len(taken)
-            if not taken and (found := ending.search(self._buffer, self._at, stop)):
-                start, self._at = self._at, found.end()
-                return self._buffer[start : self._at]
-            window = taken + self._buffer[self._at : stop]
+            window = taken + self._buffer[self._at : self._at + most - len(taken)]
             found = ending.search(window, max(0, len(taken) - 3))
             end = found.end() if found else len(window)
             self._at += end - len(taken)

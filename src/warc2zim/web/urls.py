@@ -34,6 +34,10 @@ _PLAIN_PATH = re.compile(r"[\w./~@=-]*", re.ASCII)
 
 def resolve(written: str, base: str) -> str | None:
     """Return the http(s) URL that a browser makes of a link, less any userinfo; else None."""
+    is_from_root = written[:1] == "/" and written[:2] != "//"
+    url = "/".join(base.split("/", 3)[:3]) + written if is_from_root else written
+    if _SERIALISED.fullmatch(url):
+        return url
     try:
         url = join_url(base, written)
     except ValueError:
@@ -45,8 +49,6 @@ def resolve(written: str, base: str) -> str | None:
 
 def canonical(url: str) -> str | None:
     """Return the URL that a browser requests, secrets and all, or None if it is no web address."""
-    if _SERIALISED.fullmatch(url):
-        return url
     resolved = resolve(url, "about:blank")
     return resolved and resolved.partition("#")[0]
 
