@@ -1,7 +1,7 @@
 """The `warc2zim` command as a process of its own, and `python -m warc2zim`."""
 
 from warc2zim.cli.convert import main
-from warc2zim.support.child import allow_forking
+from warc2zim.support.fork import allow_forking
 
 
 def run() -> int:

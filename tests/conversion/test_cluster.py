@@ -60,6 +60,7 @@ def test_a_killed_worker_changes_nothing_in_the_book(cluster, convert, tmp_path,
         stages.append(stage)
 
     monkeypatch.chdir(tmp_path)  # the workers are elsewhere
+    monkeypatch.setattr("warc2zim.catalog.batches.MOST_ENTRIES", 256)
     local = contents(convert(RECORDS))
     with cluster.client() as client:
         client.get_task_stream()  # starts the recording

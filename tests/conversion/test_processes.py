@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 from harness import Zim, gzipped, page, response
+from libzim.reader import Archive
 
 import warc2zim
 
@@ -77,7 +78,7 @@ def test_a_small_job_takes_one_process_and_leaves_none():
 
 
 def test_workers_give_the_entries_that_one_process_gives(convert):
-    records = [page(f"/{n}", f"<a href='/{n + 1}'>word{n}</a>") for n in range(600)]
+    records = [page(f"/{n}", f"<a href='/{n + 1}'>word{n}</a>") for n in range(1100)]
     records += [response("/a.bin", os.urandom(600_000))]
 
     def contents(zim):
@@ -85,7 +86,7 @@ def test_workers_give_the_entries_that_one_process_gives(convert):
         return {entry.path: bytes(entry.get_item().content) for entry in entries}
 
     alone = contents(convert(records))
-    assert len(alone) > 600
+    assert len(alone) > 1100
     assert contents(Zim(warc2zim.convert("input.warc", "b.zim", workers=2))) == alone
 
 
@@ -112,12 +113,20 @@ def test_an_input_may_be_a_pipe(line):
     assert "Wrote a.zim" in subprocess.check_output(["bash", "-c", command], text=True)
 
 
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-", "<&- >&- 2>&-"])
+def test_the_standard_streams_may_be_closed(closed):
+    command = f"'{sys.executable}' -m warc2zim in.warc -o a.zim --workers 2 {closed}"
+    subprocess.run(["bash", "-c", command], check=True)
+    assert Archive("a.zim").has_entry_by_path("site.test/about")
+
+
 @pytest.mark.parametrize(
     ("victim", "number", "message"),
     [
         ("group", signal.SIGINT, "interrupted"),
         ("command", signal.SIGTERM, "terminated"),
         ("worker", signal.SIGKILL, "a worker process died"),
+        ("child", signal.SIGKILL, "a worker process died"),
         ("command", signal.SIGKILL, None),
     ],
 )
@@ -134,7 +143,9 @@ def test_being_stopped(tmp_path_factory, victim, number, message):
     ) as run:
         worker = int(Path("stalled").read_text())
         descendants = psutil.Process(run.pid).children(recursive=True)
-        os.kill({"group": -run.pid, "command": run.pid, "worker": worker}[victim], number)
+        child = psutil.Process(worker).ppid()
+        pids = {"group": -run.pid, "command": run.pid, "child": child, "worker": worker}
+        os.kill(pids[victim], number)
         lines = run.stderr.readlines()
     _, alive = psutil.wait_procs(descendants, timeout=60)
     assert (run.returncode != 0, alive) == (True, [])

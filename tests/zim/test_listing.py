@@ -69,7 +69,7 @@ def test_a_wrong_canonical_hides_no_page(convert):
 
 
 def test_pages_with_one_title_are_suggested_by_their_headings(convert):
-    topics = [f"topic{number:03}" for number in range(300)]
+    topics = [f"topic{number:04}" for number in range(1100)]
     records = [page(f"/{topic}", f"<h1>On {topic}</h1>", "Manual") for topic in topics]
     zim = convert([HOME, *records, page("/own", "<h1>Other words</h1>", "Its own")])
     titles = [zim.item(f"site.test/{topic}").title for topic in topics]

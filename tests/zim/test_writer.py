@@ -58,6 +58,26 @@ def test_every_name_leads_to_its_own_bytes(tmp_path_factory, entries, threads):
             assert (bytes(item.content), item.mimetype) == (body, media_type)
 
 
+def test_libraries_count_each_content_once(tmp_path):
+    types = ["image/png"] * 3 + ["text/plain", "text/plain; charset=koi8-r", "video/mp4"]
+    archive = write(tmp_path / "book.zim", [(b"x", media_type) for media_type in types], threads=1)
+    assert archive.get_metadata("Counter") == b"image/png=3;text/plain=2;video/mp4=1"
+    assert archive.media_count == 4
+
+
+def test_a_file_takes_only_its_type_from_the_first_of_that_type(tmp_path):
+    writer = ZimWriter(tmp_path / "book.zim", METADATA, ICON, level=3, threads=1)
+    writer.add("page", "text/html", b"first", "Tide list")
+    writer.add("pärt", "text/html", b"second")
+    writer.add_later("Counter", "text/html", lambda: b"third")
+    writer.finish("page", lambda *_: None)
+    archive = Archive(tmp_path / "book.zim")
+    items = [archive.get_entry_by_path(path).get_item() for path in ("pärt", "Counter")]
+    found = [(item.title, bytes(item.content)) for item in items]
+    assert found == [("pärt", b"second"), ("Counter", b"third")]
+    assert archive.article_count == 1
+
+
 @pytest.mark.parametrize("media_type", ["text/plain", "video/mp4"])
 @pytest.mark.parametrize("promised", [3, 5])
 def test_a_body_that_changes_its_size_is_refused(tmp_path, media_type, promised):

@@ -25,7 +25,7 @@ class ProgressBar:
 
     def show(self, stage: str, done: int, total: int) -> None:
         """Draw the bar."""
-        if not sys.stderr.isatty():
+        if not (sys.stderr and sys.stderr.isatty()):
             return
         if self._bar is None or stage != self._stage:
             from tqdm import tqdm

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from warc2zim.errors import UsageError, Warc2ZimError
-from warc2zim.support.child import ALLOCATIONS_PER_COLLECTION
+from warc2zim.support.tuning import ALLOCATIONS_PER_COLLECTION
 
 _BROKEN_PIPE = 141
 """What shells report for SIGPIPE, which Windows lacks."""

@@ -2,7 +2,7 @@
 
 It is started as a program, not through `multiprocessing`. So it inherits no lock that another
 thread holds, does not run the caller's script again, and may be the child of a daemonic process.
-Only our own command may be forked instead, which saves a sixth of a small book's time.
+Only our own command may be forked instead.
 
 Its standard input stays the user's, because /dev/stdin can be an archive. Calls therefore reach it
 in the place of its standard error, and answers leave through its standard output.
@@ -15,15 +15,13 @@ import queue
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from typing import IO, Any, NoReturn, Self
 
 from warc2zim.errors import Warc2ZimError
-
-ALLOCATIONS_PER_COLLECTION = 100_000
-"""At the default, the garbage collector keeps walking the loaded modules and the link caches."""
+from warc2zim.support.fork import Fork, may_fork
+from warc2zim.support.tuning import ALLOCATIONS_PER_COLLECTION, tune_process
 
 _START = f"""import gc, sys
 gc.set_threshold({ALLOCATIONS_PER_COLLECTION})
@@ -32,15 +30,6 @@ from {__name__} import serve
 serve()"""
 _WATCH_SECONDS = 0.05
 _LENGTH_BYTES = 8
-_REUSED_BYTES = 4 << 20
-
-_may_fork = False
-
-
-def allow_forking() -> None:
-    """Declare that this process runs nothing but our command, so that a copy of it is safe."""
-    global _may_fork
-    _may_fork = sys.platform == "linux"
 
 
 class WorkerDiedError(Warc2ZimError):
@@ -58,10 +47,10 @@ class Child:
         self._calls = open(near_end, "wb")  # noqa: SIM115, PTH123
         # We multiply no matrices, and numpy's idle threads would spin as it loads.
         environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, **(environment or {})}
-        self._process: _Fork | subprocess.Popen[bytes]
+        self._process: Fork | subprocess.Popen[bytes]
         with open(far_end, "rb") as calls:  # noqa: PTH123
-            if _may_fork and threading.active_count() == 1:
-                self._process = _Fork(far_end, near_end, environment)
+            if may_fork():
+                self._process = Fork(serve, (far_end, near_end), environment)
             else:
                 self._process = subprocess.Popen(
                     [sys.executable, "-c", _START, *map(str, sys.path)],
@@ -118,34 +107,6 @@ class Child:
             self._calls.close()
 
 
-class _Fork:
-    """A copy of this process, which is set up and handled like the program."""
-
-    def __init__(self, calls: int, parents_end: int, environment: Mapping[str, str]) -> None:
-        reading, answers = os.pipe()
-        if pid := os.fork():
-            os.close(answers)
-            self._pid, self.stdout = pid, os.fdopen(reading, "rb")
-            return
-        try:
-            os.dup2(answers, 1)
-            os.dup2(calls, 2)
-            for descriptor in (reading, answers, calls, parents_end):
-                os.close(descriptor)
-            os.environ.update(environment)
-            tempfile.tempdir = None
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            serve()
-        finally:
-            os._exit(1)  # what is left of the stack is the parent's to unwind
-
-    def kill(self) -> None:
-        os.kill(self._pid, signal.SIGKILL)
-
-    def wait(self) -> None:
-        os.waitpid(self._pid, 0)
-
-
 def _send(pipe: IO[bytes], message: bytes) -> None:
     pipe.writelines((len(message).to_bytes(_LENGTH_BYTES), message))
     pipe.flush()
@@ -168,15 +129,13 @@ _answering = threading.Lock()
 
 def serve() -> NoReturn:
     """Answer calls until the parent is gone."""
-    global _to_parent, _may_fork
-    _may_fork = False
+    global _to_parent
+    tune_process()
     # Ctrl+C reaches all processes of a terminal. The top one alone decides what follows.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _to_parent, from_parent = os.fdopen(os.dup(1), "wb"), os.fdopen(os.dup(2), "rb")
     for stream in (1, 2):  # libzim prints unasked
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    # Having freed a block this large, glibc keeps smaller ones, and need not clear pages for each.
-    bytes(_REUSED_BYTES)
     threading.excepthook = lambda failure: _fail(failure.exc_value)
     calls = queue.SimpleQueue[bytes]()
     # Destructors have nothing to save, and libzim's can block.

@@ -19,7 +19,8 @@ from pathlib import Path
 from typing import Any
 
 from warc2zim.errors import UsageError, Warc2ZimError
-from warc2zim.support.child import ALLOCATIONS_PER_COLLECTION, WorkerDiedError
+from warc2zim.support.child import WorkerDiedError
+from warc2zim.support.tuning import ALLOCATIONS_PER_COLLECTION
 from warc2zim.support.workers import forget_finished
 
 CONNECT_SECONDS = 8

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 
-from warc2zim.support.child import ALLOCATIONS_PER_COLLECTION
+from warc2zim.support.tuning import tune_process
 
 _MOST_ON_WINDOWS = 61
 
@@ -47,12 +47,12 @@ class Processes(ProcessPoolExecutor):
 def _prepare(modules: Sequence[str]) -> None:
     # Ctrl+C reaches all processes of a terminal. The top one alone decides what follows.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tune_process()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _load(modules)
 
 
 def _load(modules: Sequence[str]) -> None:
-    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     for module in modules:
         importlib.import_module(module)
     gc.freeze()  # or the collector would walk them again and again
