@@ -9,6 +9,7 @@ entries are pointed at the content. The layout is https://wiki.openzim.org/wiki/
 import hashlib
 import os
 import struct
+import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +32,7 @@ _KNOWN_FORMATS = {(72173914, 6, minor) for minor in (1, 2, 3)}
 _ABSENT = 2**64 - 1
 _STEP = 1 << 20
 _PIECES_AHEAD = 4
+_LEFT_CACHED = 128 << 20
 
 
 class Contents(NamedTuple):
@@ -154,13 +156,20 @@ def _checksum(file: IO[bytes], ends: Iterable[int], advance: Callable[[int], Non
         for end in ends:
             if syncing.done():
                 syncing.result()
-                syncing = disk.submit(os.fsync, file.fileno())
+                syncing = disk.submit(_store, file, done)
             read = partial(_piece, written, end)
             for piece in reader.map(read, range(done, end, _STEP), buffersize=_PIECES_AHEAD):
                 checksum.update(piece)
             advance(done := end)
         syncing.result()
     return checksum.digest()
+
+
+def _store(file: IO[bytes], hashed: int) -> None:
+    """Write a file to disk. A large one then gives back its memory, which is quicker to reuse."""
+    os.fsync(file.fileno())
+    if sys.platform == "linux" and hashed > _LEFT_CACHED:
+        os.posix_fadvise(file.fileno(), _LEFT_CACHED, hashed - _LEFT_CACHED, os.POSIX_FADV_DONTNEED)
 
 
 def _pieces(file: IO[bytes], start: int, end: int) -> Iterator[bytes]:
