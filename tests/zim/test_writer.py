@@ -78,6 +78,19 @@ def test_a_file_takes_only_its_type_from_the_first_of_that_type(tmp_path):
     assert archive.article_count == 1
 
 
+@settings(max_examples=15)
+@given(st.sets(st.text("aZ/~?é图\uffee😀", min_size=1, max_size=4), min_size=1, max_size=40))
+def test_paths_in_any_script_keep_their_contents(tmp_path_factory, paths):
+    book = tmp_path_factory.mktemp("book") / "book.zim"
+    writer = ZimWriter(book, METADATA, ICON, level=3, threads=1)
+    for path in paths:
+        writer.add(path, "text/plain", path.encode())
+    writer.finish(min(paths), lambda *_: None)
+    archive = Archive(book)
+    for path in paths:
+        assert bytes(archive.get_entry_by_path(path).get_item().content) == path.encode()
+
+
 @pytest.mark.parametrize("media_type", ["text/plain", "video/mp4"])
 @pytest.mark.parametrize("promised", [3, 5])
 def test_a_body_that_changes_its_size_is_refused(tmp_path, media_type, promised):

@@ -4,6 +4,7 @@ import contextlib
 import os
 import queue
 import threading
+from array import array
 from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -198,10 +199,12 @@ class ZimWriter:
             for path, media_type, make in self._later:
                 self._fill(path, media_type, make())
             self._clusters.end_text()
+            numbers = array("I", map(self._contents.__getitem__, sorted(self._contents)))
+            self._contents.clear()  # the directory is about to need as much memory
             finishing.result()
         self._finished.set()
         with self._file, self._skeleton.open("rb") as skeleton:
-            contents = Contents(self._clusters, self._contents, self._counter())
+            contents = Contents(self._clusters, numbers, self._counter())
             assemble(self._file, contents, skeleton, progress)
         self._skeleton.unlink()
 

@@ -11,7 +11,7 @@ import os
 import struct
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -39,8 +39,8 @@ class Contents(NamedTuple):
     """What the skeleton lacks."""
 
     clusters: Clusters
-    numbers: Mapping[str, int]
-    """For each path, the number that `clusters` gave its content."""
+    numbers: array[int]
+    """The number that `clusters` gave each entry's content, in the order of their paths."""
     counter: bytes
     """The metadata of that name. libzim's own leaves out what it was given as an alias."""
 
@@ -78,17 +78,17 @@ class _Skeleton:
 
     def fill(self, contents: Contents) -> tuple[array[int], array[int]]:
         """Return the entries that have content, and its numbers. libzim's own joins the rest."""
-        directory, entries, numbers = self.directory, array("Q"), array("I")
+        directory, entries, numbers = self.directory, array("Q"), contents.numbers[:]
         for entry in self.entries:
             media_type, namespace, cluster, blob = _ITEM.unpack_from(directory, entry)
             if media_type == _REDIRECT:
                 continue
-            path = directory[entry + _ITEM.size : directory.find(0, entry + _ITEM.size)].decode()
+            # Ours come first, and UTF-8 sorts as Python's strings do.
+            _expect((namespace == b"C") == (len(entries) < len(contents.numbers)))
             entries.append(entry)
-            if namespace == b"C":
-                numbers.append(contents.numbers[path])
-            else:
-                own = contents.counter if path == "Counter" else self._blob(cluster, blob)
+            if namespace != b"C":
+                is_counter = directory.startswith(b"Counter\0", entry + _ITEM.size)
+                own = contents.counter if is_counter else self._blob(cluster, blob)
                 # Xapian opens its indexes straight from the file, so they cannot be compressed.
                 numbers.append(contents.clusters.add(own, compress=False))
         return entries, numbers
