@@ -126,7 +126,7 @@ class Folder:
         self._upwards = ["/".join(steps[:end]) + "/" for end in range(len(steps), 2, -1)]
         """The URL of the folder and of each above it, if they are as plain as their paths."""
         host, *below = self._path.split("/")
-        self.level = ("/".join(self._url.split("/", 3)[:3]), host, len(below), encoding)
+        self.level = (urls.origin_of(self._url), host, len(below), encoding)
         """Folders of one level write a link alike, if it leads by way of the site's root."""
         self._to_root = "../" * (len(below) - 1)
         self.detour = self._to_root + urls.relative_link("", "".join(below[:1])) + "/"

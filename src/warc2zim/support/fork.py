@@ -1,4 +1,4 @@
-"""Start a child as a copy of this process, which saves a sixth of a small book's time."""
+"""Start a child as a copy of this process, which need not load Python and our modules again."""
 
 import contextlib
 import os

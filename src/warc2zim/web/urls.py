@@ -35,7 +35,7 @@ _PLAIN_PATH = re.compile(r"[\w./~@=-]*", re.ASCII)
 def resolve(written: str, base: str) -> str | None:
     """Return the http(s) URL that a browser makes of a link, less any userinfo; else None."""
     is_from_root = written[:1] == "/" and written[:2] != "//"
-    url = "/".join(base.split("/", 3)[:3]) + written if is_from_root else written
+    url = origin_of(base) + written if is_from_root else written
     if _SERIALISED.fullmatch(url):
         return url
     try:
@@ -75,6 +75,11 @@ def without_credentials(url: str) -> str:
 def with_parameter(url: str, parameter: str) -> str:
     """Append `name=value` to the query of a URL that has no fragment."""
     return url + ("&" if "?" in url else "?") + parameter
+
+
+def origin_of(url: str) -> str:
+    """Return `scheme://host[:port]` of a normalized URL."""
+    return "/".join(url.split("/", 3)[:3])
 
 
 def host_of(url: str) -> str:

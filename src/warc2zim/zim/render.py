@@ -24,7 +24,7 @@ from warc2zim.rulebook.edits import Edit
 from warc2zim.rulebook.fuzzy import Rules
 from warc2zim.sources.captures import Body
 from warc2zim.support.losses import Coverage, Loss
-from warc2zim.web import mime
+from warc2zim.web import mime, urls
 from warc2zim.web.charsets import UTF8, Charsets
 from warc2zim.zim import images, reading, search
 from warc2zim.zim.edited import Editor
@@ -251,7 +251,7 @@ def _changed(entry: Entry, media_type: str, content: bytes) -> Stored:
 
 
 def _count(references: list[Reference], entry: Entry, encoding: str, batch: Batch) -> None:
-    own_site = "/".join(entry.url.split("/", 3)[:3]) + "/"
+    own_site = urls.origin_of(entry.url) + "/"
     links = [
         path
         for url, role, path in references

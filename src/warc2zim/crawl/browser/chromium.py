@@ -16,8 +16,8 @@ from playwright import async_api as playwright
 from warc2zim.crawl.browser.traffic import Traffic, reply
 from warc2zim.crawl.browser.visitor import FIRST_SCRIPT, PageLostError, Visitor
 from warc2zim.crawl.browser.visits import CRASHED, HUNG, Ask, StartError, Visit, VisitResult
-from warc2zim.crawl.policy.scope import origin
 from warc2zim.support.chromium import can_sandbox, launch_flags
+from warc2zim.web import urls
 
 _PAGES_PER_PROCESS = 500
 """A tab's memory grows with each page, so it is not used for ever."""
@@ -188,7 +188,7 @@ class _Tab:
     async def _forget(self, visit: Visit) -> None:
         """Leave nothing by which the next page could tell that it is not the first."""
         await self._page.goto("about:blank", wait_until="commit", timeout=0)
-        stored = {"origin": origin(visit.url), "storageTypes": _STORAGE}
+        stored = {"origin": urls.origin_of(visit.url), "storageTypes": _STORAGE}
         await asyncio.gather(
             self._session.send("Storage.clearDataForOrigin", stored),
             self._session.send("Network.clearBrowserCookies"),

@@ -8,9 +8,8 @@ from warc2zim.crawl.discover.scanner import Scanner
 from warc2zim.crawl.discover.scripted_links import script_redirects, scripted_links
 from warc2zim.crawl.discover.sitemaps import sitemap_links
 from warc2zim.crawl.messages import Kind, Link, Mark, Response
-from warc2zim.crawl.policy.scope import origin
 from warc2zim.pages.text import main_text
-from warc2zim.web import mime
+from warc2zim.web import mime, urls
 
 UNREADABLE = "links could not be read"
 NEEDS_BROWSER = "needs a browser"
@@ -88,7 +87,7 @@ def mark_controls(response: Response) -> None:
 def guess_icon(response: Response) -> Response:
     """Queue the icon that browsers look for unasked, which a ZIM can show as its own."""
     if response.request.depth == 0 and response.request.kind is Kind.PAGE and response.is_html:
-        response.links.append(Link(f"{origin(response.url)}/favicon.ico", Kind.GUESS))
+        response.links.append(Link(f"{urls.origin_of(response.url)}/favicon.ico", Kind.GUESS))
     return response
 
 

@@ -22,7 +22,6 @@ from warc2zim.crawl.messages import FetchError, Request, Response, SkipError
 from warc2zim.crawl.net.cookies import Cookie
 from warc2zim.crawl.net.sloppy_heads import LONGEST_HEAD, TolerantHandler
 from warc2zim.crawl.policy.addresses import AddressGuard, place
-from warc2zim.crawl.policy.scope import origin
 from warc2zim.errors import UsageError
 from warc2zim.support.version import __version__
 from warc2zim.web import urls
@@ -101,7 +100,7 @@ class Fetcher:
             secret = b64encode(
                 unquote_to_bytes(f"{login.username}:{login.password or ''}")
             ).decode()
-            for site in (origin(url), f"https://{urls.host_of(url)}"):
+            for site in (urls.origin_of(url), f"https://{urls.host_of(url)}"):
                 self._logins[site] = f"Basic {secret}"
 
     @asynccontextmanager
@@ -154,9 +153,9 @@ class Fetcher:
         )
 
     async def _exchange(self, session: aiohttp.ClientSession, request: Request) -> Response:
-        site, headers = origin(request.url), {}
+        site, headers = urls.origin_of(request.url), {}
         if request.referrer:
-            headers["Referer"] = origin(request.referrer) + "/"
+            headers["Referer"] = urls.origin_of(request.referrer) + "/"
         if site in self._logins:
             headers["Authorization"] = self._logins[site]
         raw = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (the response owns it)

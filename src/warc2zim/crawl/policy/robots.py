@@ -9,7 +9,7 @@ from protego import Protego
 
 from warc2zim.crawl.messages import FetchError, Kind, Request, SkipError
 from warc2zim.crawl.net.hosts import LONGEST_WAIT, TRANSIENT_STATUSES, Fetch
-from warc2zim.crawl.policy.scope import origin
+from warc2zim.web import urls
 
 DISALLOWED = "disallowed by robots.txt"
 
@@ -36,7 +36,7 @@ class Robots:
 
     async def check(self, url: str) -> float:
         """Raise FetchError unless the URL may be fetched. Return its site's Crawl-delay."""
-        rules, failure, _ = await self._entry(origin(url))
+        rules, failure, _ = await self._entry(urls.origin_of(url))
         if failure:
             raise type(failure)(str(failure), transient=failure.transient)
         if rules is None:
@@ -50,7 +50,7 @@ class Robots:
 
     async def sitemaps(self, url: str) -> list[str]:
         """Return the sitemaps that a URL's site names."""
-        rules = (await self._entry(origin(url))).rules
+        rules = (await self._entry(urls.origin_of(url))).rules
         return list(rules.sitemaps) if rules else []
 
     async def _entry(self, site: str) -> _Entry:

@@ -136,11 +136,6 @@ def hostname(url: str) -> str:
     return host[1 : host.index("]")] if host[0] == "[" else host.partition(":")[0]
 
 
-def origin(url: str) -> str:
-    """Return `scheme://host[:port]` of a normalized URL."""
-    return url[: url.index("/", 8)]
-
-
 def _without_scheme(url: str) -> str:
     return url.partition("://")[2].removeprefix("www.")
 

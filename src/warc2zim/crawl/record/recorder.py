@@ -24,7 +24,6 @@ from warcio.warcwriter import WARCWriter
 
 from warc2zim.crawl.frontier.state import State
 from warc2zim.crawl.messages import Request, Response
-from warc2zim.crawl.policy.scope import origin
 from warc2zim.errors import InputError, UsageError, Warc2ZimError
 from warc2zim.sources import editions
 from warc2zim.sources.codings import PIECE
@@ -304,7 +303,7 @@ def _response_head(response: Response) -> bytes:
 
 
 def _request_head(response: Response, url: str) -> bytes:
-    line = f"{response.request.method} {url.removeprefix(origin(url))} HTTP/1.1"
+    line = f"{response.request.method} {url.removeprefix(urls.origin_of(url))} HTTP/1.1"
     return _head(line.encode(), _without_secrets(*response.sent_headers.items()))
 
 
